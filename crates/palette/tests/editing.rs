@@ -1,0 +1,147 @@
+use palette::{Color, Cosine, Ease, Grade, Hue, Palette, Ramp, Space, Stop, shelf};
+
+fn color(text: &str) -> Color {
+    text.parse().unwrap()
+}
+
+fn gradient(space: Space, colors: &[&str]) -> Palette {
+    Palette { space, ..Palette::even(colors.iter().map(|text| color(text))) }
+}
+
+fn stops(palette: &Palette) -> &[Stop] {
+    let Ramp::Stops(stops) = &palette.ramp else { panic!("not a gradient") };
+    stops
+}
+
+fn changed(palette: &Palette, change: impl FnOnce(&mut Palette)) -> Palette {
+    let mut palette = palette.clone();
+    change(&mut palette);
+    palette
+}
+
+/// Uneven, eased and short of both ends, so that the tools have something to get wrong.
+fn awkward() -> Palette {
+    let eased = Stop { ease: Ease::Smooth, mid: 0.3, ..Stop::new(0.1, color("navy")) };
+    Ramp::Stops(vec![eased, Stop::new(0.6, color("orange")), Stop::new(0.9, color("#ffffff80"))]).into()
+}
+
+#[test]
+fn each_space_has_its_own_middle_grey() {
+    for (space, grey) in [(Space::Srgb, 128), (Space::Linear, 188), (Space::Oklab, 99), (Space::Oklch, 99)] {
+        assert_eq!(gradient(space, &["black", "white"]).color_at(0.5), Color::rgb([grey; 3]), "{space:?}");
+    }
+}
+
+#[test]
+fn oklch_goes_either_way_round() {
+    let shorter = gradient(Space::Oklch, &["red", "blue"]);
+    let [_, short_green, ..] = shorter.color_at(0.5).0;
+    let [_, long_green, ..] = Palette { hue: Hue::Longer, ..shorter }.color_at(0.5).0;
+    assert!(short_green < 30 && long_green > 120);
+}
+
+#[test]
+fn a_transparent_stop_leaves_no_dark_fringe() {
+    for space in [Space::Srgb, Space::Linear, Space::Oklab, Space::Oklch] {
+        assert_eq!(gradient(space, &["transparent", "orange"]).color_at(0.25), color("#ffa50040"));
+    }
+}
+
+#[test]
+fn the_midpoint_and_ease_shape_the_way() {
+    let grey_at = |ease, at| {
+        let stops = vec![Stop { ease, mid: 0.25, ..Stop::new(0.0, Color::BLACK) }, Stop::new(1.0, Color::WHITE)];
+        Palette { space: Space::Srgb, ..Ramp::Stops(stops).into() }.color_at(at).0[0]
+    };
+    assert_eq!([0.125, 0.25].map(|at| grey_at(Ease::Linear, at)), [64, 128]);
+    assert_eq!([0.125, 0.25].map(|at| grey_at(Ease::Smooth, at)), [37, 128]);
+    assert_eq!([0.24, 0.25].map(|at| grey_at(Ease::Step, at)), [0, 255]);
+}
+
+#[test]
+fn reverse_mirror_repeat_and_shift_move_colours_without_changing_them() {
+    let palette = awkward();
+    let reversed = changed(&palette, Palette::reverse);
+    let mirrored = changed(&palette, Palette::mirror);
+    let repeated = changed(&palette, Palette::repeat);
+    let shifted = changed(&palette, |palette| palette.shift(0.25));
+    for at in (0..50).map(|i| (f64::from(i) + 0.5) / 50.0) {
+        let moved = [
+            reversed.color_at(1.0 - at),
+            mirrored.color_at(at / 2.0),
+            mirrored.color_at(1.0 - at / 2.0),
+            repeated.color_at(0.5 + at / 2.0),
+            shifted.color_at((at + 0.2501).fract()),
+        ];
+        assert!(moved.iter().all(|color| color.levels_from(palette.color_at(at)) <= 2), "{at}: {moved:?}");
+    }
+}
+
+#[test]
+fn spreading_and_closing_the_loop() {
+    let spread = changed(&awkward(), Palette::spread_evenly);
+    assert_eq!(stops(&spread).iter().map(|stop| stop.at).collect::<Vec<_>>(), [0.0, 0.5, 1.0]);
+    for name in shelf::names() {
+        let table = changed(&shelf::get(name).unwrap(), Palette::close_loop).table();
+        assert_eq!(table[0], table[255], "{name}");
+    }
+}
+
+#[test]
+fn colour_tools_do_what_they_say() {
+    let fire = shelf::get("fire").unwrap();
+    let grey = changed(&fire, |palette| palette.grade(Grade { saturation: 0.0, ..Grade::default() }));
+    assert!(grey.table().iter().all(|Color([r, g, b, _])| r.abs_diff(*g) <= 1 && g.abs_diff(*b) <= 1));
+    let [r, _, b, _] = changed(&fire, |palette| palette.grade(Grade { hue: 200.0, ..Grade::default() })).table()[128].0;
+    assert!(b > r);
+    assert_eq!(changed(&fire, |palette| palette.posterize(5)).colors().len(), 5);
+    let amiga = changed(&fire, |palette| palette.limit_bits(4));
+    assert!(amiga.table().iter().flat_map(|color| color.0).all(|channel| channel % 17 == 0));
+    let overlay = changed(&fire, Palette::dark_to_transparent);
+    assert_eq!(overlay.table()[0].alpha(), 0);
+    for (before, after) in stops(&fire).iter().zip(stops(&overlay)) {
+        assert!(Color(after.color.premultiplied()).with_alpha(255).levels_from(before.color) <= 1);
+    }
+}
+
+#[test]
+fn simplify_finds_no_more_stops_than_the_gradient_had() {
+    for name in shelf::names() {
+        let original = shelf::get(name).unwrap();
+        let simplified = changed(&Ramp::Colors(original.table().to_vec()).into(), Palette::simplify);
+        let had = match &original.ramp {
+            Ramp::Stops(stops) => stops.len(),
+            Ramp::Colors(colors) => colors.len(),
+        };
+        assert!(stops(&simplified).len() <= had + 1, "{name}: {}", stops(&simplified).len());
+        for (a, b) in original.table().iter().zip(simplified.table().iter()) {
+            // Rounding a stop's position can add one level to the tolerance.
+            assert!(a.difference(*b) < 0.023 || a.levels_from(*b) <= 2, "{name}: {a} became {b}");
+        }
+    }
+}
+
+#[test]
+fn cycling_blends_between_entries_and_keeps_to_its_range() {
+    let table = Palette::from(Ramp::Colors((0..=255).map(|i| Color::rgb([i % 2 * 200, i, 0])).collect())).table();
+    assert_eq!(table.cycled(3.0, [0.0, 1.0]), table);
+    assert_eq!(table.cycled(1.0 / 256.0, [0.0, 1.0])[11], table[10]);
+    assert_eq!(table.cycled(-1.0 / 256.0, [0.0, 1.0])[9], table[10]);
+    assert_eq!(table.cycled(0.25 / 256.0, [0.0, 1.0])[10].0[0], 50);
+    let part = table.cycled(0.3, [0.2, 0.4]);
+    assert!(part[..51] == table[..51] && part[103..] == table[103..] && part[60] != table[60]);
+}
+
+#[test]
+fn the_cosine_generator_follows_its_formula() {
+    let cosine = Cosine { base: [0.5; 3], swing: [0.4; 3], frequency: [1.0, 0.5, 0.0], phase: [0.0; 3] };
+    assert!(cosine.palette().color_at(0.5).difference(Color::from_unit([0.1, 0.5, 0.9, 1.0])) < 0.025);
+}
+
+#[test]
+fn the_shelf_is_stocked_and_survives_json() {
+    assert!(shelf::names().count() >= 24);
+    for palette in shelf::names().map(|name| shelf::get(name).expect(name)) {
+        assert_eq!(serde_json::from_str::<Palette>(&serde_json::to_string(&palette).unwrap()).unwrap(), palette);
+    }
+}
