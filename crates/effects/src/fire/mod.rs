@@ -1,0 +1,255 @@
+//! The classic fire, as in Ferenc Deák's Linux Format series: feed the bottom with random heat, average
+//! neighbours, add sparkles. Rising noise that cools and bends the heat turns that smear into flames.
+
+mod noise;
+mod sparks;
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use rand::RngExt;
+
+use self::noise::{Noise, Octave};
+use self::sparks::Sparks;
+use crate::clock::{DT, seconds};
+use crate::effect::{Input, Simulation, mix_evenly};
+use crate::kernel::{
+    FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, load, mul_high, ramp, rng, store, weight,
+};
+use crate::param::params;
+use crate::stroke::Sweep;
+use crate::text::{Placement, Title};
+use crate::{Effect, Field, Seam, Size, TextParam};
+
+pub const EFFECT: Effect = Effect {
+    name: "fire",
+    title: "Fire",
+    drag_hint: Some("Drag on the picture to set it alight"),
+    text: Some(TextParam { default: "", help: "Type to burn a title" }),
+    params: &[Settings::PARAMS, Placement::PARAMS],
+    palette: "fire",
+    start: |size, seed| Box::new(Fire::new(size, seed)),
+    mix: mix_evenly,
+};
+
+params!(Settings {
+    "Flames" {
+        decay: 0.5..6.0 = 1.4, "Decay", "per height", "How quickly the flames cool as they rise";
+        speed: 0.1..2.0 = 0.66, "Speed", "heights/s", "How fast the flames rise";
+        turbulence: 0.0..1.0 = 0.5, "Turbulence", "", "How much the flames twist";
+        wind: -1.0..1.0 = 0.0, "Wind", "heights/s", "Leans the flames to the left or right";
+    }
+    "Fuel" {
+        fuel: 0.2..1.5 = 1.0, "Fuel", "×", "How hot the flames start";
+        sparks: 0.0..1.0 = 0.2, "Sparks", "", "How many hot specks fly off";
+        grain: 0.0..1.0 = 0.0, "Grain", "", "Mixes in the raw, pixel by pixel randomness of the classic fire";
+    }
+});
+
+const FUEL: &[Octave] = &[Octave::new(22.0, 7.0, 1.0), Octave::new(60.0, 16.0, 0.6)];
+const WARP: &[Octave] = &[Octave::new(5.0, 5.0, 1.0), Octave::new(11.0, 11.0, 0.6), Octave::new(23.0, 23.0, 0.3)];
+const COOLING: &[Octave] = &[Octave::new(10.4, 4.0, 1.0), Octave::new(23.4, 9.0, 0.7), Octave::new(49.4, 19.0, 0.4)];
+const BRUSH_RADIUS: f32 = 0.07;
+/// Letters are drawn at full heat, so their flames start cooler, to keep them readable.
+const TITLE_HEAT: f32 = 0.8;
+/// The cooling noise's value for average cooling.
+const USUAL_COOLING: f32 = 8192.0;
+/// Each row takes its grain from somewhere in a table this much longer than the widest row.
+const GRAIN_OFFSETS: usize = 16384;
+
+struct Fire {
+    size: Size,
+    seed: u32,
+    /// The picture, and below it the rows that rise into it next.
+    heat: Plane,
+    next: Plane,
+    /// How far the flames have risen, in picture heights, and the part of a row not yet moved.
+    travel: f64,
+    carry: f64,
+    fuel: Noise,
+    warp: Noise,
+    cooling: Noise,
+    grain: Vec<i16>,
+    sparks: Sparks,
+    title: Title,
+}
+
+impl Fire {
+    fn new(size: Size, seed: u32) -> Self {
+        let heat = Plane::new(size.width(), size.height() + size.height() / 30 + 3);
+        let mut grain = rng([seed.into()]);
+        Self {
+            size,
+            seed,
+            next: heat.clone(),
+            heat,
+            travel: 0.0,
+            carry: 0.0,
+            fuel: Noise::new(size, [seed, 1], FUEL, 1.0),
+            warp: Noise::new(size, [seed, 2], WARP, 0.5),
+            cooling: Noise::new(size, [seed, 3], COOLING, 1.15),
+            grain: (0..GRAIN_OFFSETS + Size::MAX_SIDE + MARGIN).map(|_| grain.random()).collect(),
+            sparks: Sparks::default(),
+            title: Title::default(),
+        }
+    }
+
+    /// Moves on by one tick, and returns the whole rows that the heat rises.
+    fn rise(&mut self, settings: &Settings, input: &Input) -> usize {
+        if let Some(lap) = input.clock.lap.filter(|lap| lap.position == 0) {
+            let travel = f64::from(Settings::read(input.means).speed) * seconds(lap.length);
+            [&mut self.fuel, &mut self.warp, &mut self.cooling].into_iter().for_each(|noise| noise.repeat(travel));
+            (self.travel, self.carry) = (0.0, 0.0);
+        }
+        let rise = f64::from(settings.speed) * seconds(1);
+        self.travel += rise;
+        let rows = self.carry + rise * self.size.height() as f64;
+        self.carry = rows.fract();
+        rows as usize
+    }
+
+    fn grain_row(&self, input: &Input, y: usize) -> &[i16] {
+        let offset = rng([self.seed.into(), input.clock.beat(), y as u64]).random::<u16>();
+        &self.grain[usize::from(offset) % GRAIN_OFFSETS..]
+    }
+
+    /// Fills the rows that are about to rise into the picture.
+    fn feed(&mut self, settings: &Settings, input: &Input, rows: usize) {
+        let height = self.size.height();
+        let fuel = if self.title.is_empty() { settings.fuel } else { 0.0 };
+        let travel = self.travel - (self.carry + rows as f64) / height as f64;
+        let mut fed = ScratchRow::default();
+        for y in height..=height + rows {
+            self.fuel.prepare(travel, y..y + 1, input.cpu, |noise| (0.9 + 0.3 * noise) * f32::from(FULL));
+            let (above, below, down) = self.fuel.rows(travel, y);
+            let noise = above[MARGIN..].iter().zip(&below[MARGIN..]).zip(self.grain_row(input, y));
+            dispatch!(input.cpu.0, _simd => {
+                for (cell, ((&above, &below), &grain)) in fed[..self.size.width()].iter_mut().zip(noise) {
+                    let smooth = f32::from(above) + f32::from(below - above) * down;
+                    let heat = fuel * (smooth + settings.grain * 0.35 * f32::from(grain));
+                    *cell = crate::kernel::round_wrapping(heat.clamp(0.0, FULL.into())) as i16;
+                }
+            });
+            self.heat.cells_mut(y).copy_from_slice(&fed[..self.size.width()]);
+            repeat_edges(self.heat.row_mut(y), self.size.width());
+        }
+    }
+
+    fn prepare_noise(&mut self, input: &Input) {
+        let rows = 0..self.size.height();
+        self.warp.prepare(self.travel, rows.clone(), input.cpu, |noise| noise * 32767.0);
+        self.cooling.prepare(self.travel, rows, input.cpu, |noise| {
+            let noise = (0.5 + 0.68 * noise).clamp(0.0, 1.0);
+            // Squared, so that cool gaps are few and deep. 0.28 is the square's average.
+            (0.3 + 0.7 * noise * noise / 0.28) * USUAL_COOLING
+        });
+    }
+
+    fn update_title(&mut self, input: &Input) {
+        self.title.update(input.text, Placement::read(&input.values[Settings::PARAMS.len()..]), self.size);
+    }
+}
+
+impl Simulation for Fire {
+    fn tick(&mut self, input: &Input) {
+        let settings = Settings::read(input.values);
+        let rows = self.rise(&settings, input);
+        self.update_title(input);
+        self.feed(&settings, input, rows);
+        self.title.emit(&mut self.heat, TITLE_HEAT * settings.fuel, input.cpu);
+        Sweep::along(input.stroke, BRUSH_RADIUS)
+            .for_each(|sweep| sweep.paint(&mut self.heat, self.size, 0.0, input.cpu));
+        self.prepare_noise(input);
+
+        let mut next = std::mem::take(&mut self.next);
+        next.each_band(self.size.height(), 0.2, |top, band| {
+            dispatch!(input.cpu.0, simd => burn(simd, self, &settings, input, rows, top, band));
+        });
+        self.next = std::mem::replace(&mut self.heat, next);
+        self.sparks.tick(&settings, &self.heat, self.size, rng([self.seed.into(), input.clock.beat()]));
+    }
+
+    fn draw(&mut self, input: &Input, field: &mut Field) {
+        let width = self.size.width();
+        each_band(field.indices_mut(), width, 0.04, |top, band| {
+            dispatch!(input.cpu.0, _simd => {
+                for (y, row) in (top..).zip(band.chunks_mut(width)) {
+                    row.iter_mut().zip(self.heat.cells(y)).for_each(|(index, heat)| *index = (heat >> 6) as u8);
+                }
+            });
+        });
+        self.sparks.draw(field);
+        self.update_title(input);
+        self.title.draw(field, input.cpu);
+    }
+
+    fn resize(&mut self, size: Size) {
+        let old = std::mem::replace(self, Self::new(size, self.seed));
+        self.heat.stretch(size, &old.heat, old.size);
+        (self.travel, self.sparks) = (old.travel, old.sparks);
+    }
+
+    fn seam(&mut self, input: &Input, _: f64) -> Seam {
+        // The past leaves by the top of the picture, and its last sparks die soon after.
+        Seam::RepeatsAfter(1.5 / f64::from(Settings::read(input.means).speed) + f64::from(sparks::LONGEST_LIFE))
+    }
+}
+
+/// Averaging then treats the sides as going on, where cold margins would darken them.
+#[inline(always)]
+fn repeat_edges(row: &mut [i16], width: usize) {
+    row[MARGIN - 1] = row[MARGIN];
+    row[MARGIN + width] = row[MARGIN + width - 1];
+}
+
+/// One tick of a band: the heat from `rise` rows below is averaged, bent sideways and cooled.
+#[simd]
+fn burn<S: Simd>(
+    simd: S,
+    fire: &Fire,
+    settings: &Settings,
+    input: &Input,
+    rise: usize,
+    top: usize,
+    band: std::slice::ChunksMut<i16>,
+) {
+    let (width, height) = (fire.size.width(), fire.size.height() as f32);
+    let splat = |value: f32| S::i16s::splat(simd, value.round() as i16);
+    let subpixel = Subpixel::reaching(height / 12.0);
+    let per_speed = DT * height * subpixel.per_pixel();
+    let wind = splat(-settings.wind * per_speed);
+    let decay = splat(settings.decay * settings.speed * DT * f32::from(FULL) * 65536.0 / USUAL_COOLING);
+    let graininess = splat(settings.grain * 0.12 * 131_072.0);
+    let (zero, full, last_column) = (splat(0.0), splat(FULL.into()), splat(width as f32 - 1.0));
+    let (mut averaged, lanes) = (ScratchRow::default(), S::i16s::LEN);
+
+    for (y, row) in (top..).zip(band) {
+        let [above, level, below] = [(y + rise).saturating_sub(1), y + rise, y + rise + 1].map(|y| fire.heat.row(y));
+        for x in (MARGIN..MARGIN + width).step_by(lanes) {
+            let sum = load(simd, above, x) + load(simd, below, x) + load(simd, level, x - 1) + load(simd, level, x + 1);
+            store::<S>(((sum + 2).cast_unsigned() >> 2).cast_signed(), &mut averaged, x);
+        }
+        repeat_edges(&mut averaged, width);
+
+        let altitude = 1.0 - y as f32 / height;
+        let twist =
+            splat(2.0 * settings.turbulence * 2.0 * settings.speed * per_speed * (0.35 + 1.3 * altitude).min(1.0));
+        let (warp_above, warp_below, warp_down) = fire.warp.rows(fire.travel, y);
+        let (cool_above, cool_below, cool_down) = fire.cooling.rows(fire.travel, y);
+        let (warp_down, cool_down) = (weight(simd, warp_down), weight(simd, cool_down));
+        let grain = (settings.grain > 0.0).then(|| fire.grain_row(input, y));
+        let mut columns = ramp(simd);
+        for x in (MARGIN..MARGIN + width).step_by(lanes) {
+            let warp = lerp::<S>(load(simd, warp_above, x), load(simd, warp_below, x), warp_down);
+            let (whole, part) = subpixel.split::<S>(mul_high::<S>(warp, twist) + wind);
+            let [left, right] = Gather::<S>::new((columns + whole).max(zero).min(last_column)).pair(&averaged);
+            let mut heat = lerp::<S>(left, right, part);
+            if let Some(grain) = grain {
+                heat += mul_high::<S>(mul_high::<S>(heat, graininess), load(simd, grain, x - MARGIN));
+            }
+            let cooling = lerp::<S>(load(simd, cool_above, x), load(simd, cool_below, x), cool_down);
+            store::<S>((heat - mul_high::<S>(cooling, decay)).max(zero).min(full), row, x);
+            columns += lanes as i16;
+        }
+        repeat_edges(row, width);
+    }
+}

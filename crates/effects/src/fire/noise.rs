@@ -1,0 +1,131 @@
+//! Smooth value noise that rises through the picture and never repeats, unless a loop asks it to.
+
+use std::ops::Range;
+
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
+use rand::RngExt;
+
+use crate::kernel::{Plane, rng, round_wrapping};
+use crate::{Cpu, Size};
+
+/// Random values on a lattice, with so many cells to a picture height.
+pub struct Octave {
+    across: f32,
+    up: f64,
+    weight: f32,
+}
+
+impl Octave {
+    pub const fn new(across: f32, up: f64, weight: f32) -> Self {
+        Self { across, up, weight }
+    }
+}
+
+/// The noise is worked out on this many lines to a picture height, and blended in between.
+const LINES_PER_HEIGHT: usize = 128;
+/// Room for the lines that cover the picture.
+const SLOTS: usize = LINES_PER_HEIGHT + 4;
+
+/// The noise only slides, so a line is made once, as it comes in at the bottom, and kept in a ring.
+pub struct Noise {
+    key: [u64; 2],
+    octaves: &'static [Octave],
+    /// Its speed, as a multiple of the flames'.
+    pace: f64,
+    /// In picture heights.
+    period: Option<f64>,
+    height: f64,
+    lines: Plane,
+    line_in_slot: [Option<u64>; SLOTS],
+    sums: Vec<f32>,
+}
+
+impl Noise {
+    pub fn new(size: Size, key: [u32; 2], octaves: &'static [Octave], pace: f64) -> Self {
+        Self {
+            key: key.map(u64::from),
+            octaves,
+            pace,
+            period: None,
+            height: size.height() as f64,
+            lines: Plane::new(size.width(), SLOTS),
+            line_in_slot: [None; SLOTS],
+            sums: vec![0.0; size.width()],
+        }
+    }
+
+    /// Makes the noise the same again each time the flames have risen by `travel`.
+    pub fn repeat(&mut self, travel: f64) {
+        self.period = Some(travel * self.pace);
+        self.line_in_slot.fill(None);
+    }
+
+    fn lines_per_height(&self) -> f64 {
+        self.height.min(LINES_PER_HEIGHT as f64)
+    }
+
+    #[inline(always)]
+    fn line_at(&self, travel: f64, y: usize) -> f64 {
+        (travel * self.pace + y as f64 / self.height).max(0.0) * self.lines_per_height()
+    }
+
+    /// Makes the lines that `rows` of the picture need. `shape` turns noise in -1..1 into what is stored.
+    pub fn prepare(&mut self, travel: f64, rows: Range<usize>, cpu: Cpu, shape: impl Fn(f32) -> f32) {
+        for line in self.line_at(travel, rows.start) as u64..=self.line_at(travel, rows.end - 1) as u64 + 1 {
+            if self.line_in_slot[slot(line)].replace(line) != Some(line) {
+                dispatch!(cpu.0, simd => make_line(simd, self, line, &shape));
+            }
+        }
+    }
+
+    /// The lines above and below row `y` of the picture, with margins, and how far down it lies between them.
+    #[inline(always)]
+    pub fn rows(&self, travel: f64, y: usize) -> (&[i16], &[i16], f32) {
+        let at = self.line_at(travel, y);
+        let line = at as u64;
+        (self.lines.row(slot(line)), self.lines.row(slot(line + 1)), (at - line as f64) as f32)
+    }
+}
+
+#[inline(always)]
+fn slot(line: u64) -> usize {
+    (line % SLOTS as u64) as usize
+}
+
+#[inline(always)]
+fn smooth(way: f32) -> f32 {
+    way * way * (3.0 - 2.0 * way)
+}
+
+#[simd]
+fn make_line<S: Simd>(_: S, noise: &mut Noise, line: u64, shape: &impl Fn(f32) -> f32) {
+    let depth = line as f64 / noise.lines_per_height();
+    let total_weight: f32 = noise.octaves.iter().map(|octave| octave.weight).sum();
+    noise.sums.fill(0.0);
+    for (number, octave) in (0..).zip(noise.octaves) {
+        let cells_in_period = noise.period.map(|period| (period, (period * octave.up).round().max(1.0)));
+        let at = cells_in_period.map_or(depth * octave.up, |(period, cells)| depth / period * cells);
+        let wrap = cells_in_period.map_or(u64::MAX, |(_, cells)| cells as u64);
+        let mut lattice = [0, 1].map(|next| rng([noise.key[0], noise.key[1], number, (at as u64 + next) % wrap]));
+        let down = smooth(at.fract() as f32);
+        let mut next_value = || {
+            let [above, below] = lattice.each_mut().map(|row| row.random::<f32>() * 2.0 - 1.0);
+            (above + (below - above) * down) * octave.weight / total_weight
+        };
+
+        let cell_width = (noise.height as f32 / octave.across).max(1.0);
+        let (mut left, mut start, mut cell) = (next_value(), 0, 0.0);
+        while start < noise.sums.len() {
+            let (right, end) = (next_value(), (((cell + 1.0) * cell_width) as usize + 1).min(noise.sums.len()));
+            let (first, step) = (start as f32 / cell_width - cell, cell_width.recip());
+            for (x, sum) in (0_i32..).zip(&mut noise.sums[start..end]) {
+                *sum += left + (right - left) * smooth(first + step * x as f32);
+            }
+            (left, start, cell) = (right, end, cell + 1.0);
+        }
+    }
+    for (cell, &sum) in noise.lines.cells_mut(slot(line)).iter_mut().zip(&noise.sums) {
+        *cell = round_wrapping(shape(sum)) as i16;
+    }
+}

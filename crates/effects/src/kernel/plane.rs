@@ -1,0 +1,115 @@
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::each_band;
+use crate::Size;
+
+/// Full heat or density. Two bits are spare, for sums of four and doubled differences.
+pub const FULL: i16 = 16383;
+/// Spare cells before each row. Twice as many follow it, so vectors need no special case at the edges.
+pub const MARGIN: usize = 32;
+
+/// The widest vector, aligned so that loads do not straddle cache lines.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Block([i16; MARGIN]);
+
+/// Rows of 16-bit cells with margins.
+#[derive(Clone, Default)]
+pub struct Plane {
+    width: usize,
+    height: usize,
+    stride: usize,
+    /// The rows, and one more that stays blank.
+    blocks: Vec<Block>,
+}
+
+impl Plane {
+    pub fn new(width: usize, height: usize) -> Self {
+        let stride = width.next_multiple_of(MARGIN) + 3 * MARGIN;
+        Self { width, height, stride, blocks: bytemuck::zeroed_vec(stride / MARGIN * (height + 1)) }
+    }
+
+    pub fn of_size(size: Size) -> Self {
+        Self::new(size.width(), size.height())
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// A row with its margins. Rows outside the plane are blank.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> &[i16] {
+        &bytemuck::cast_slice(&self.blocks)[y.min(self.height) * self.stride..][..self.stride]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize) -> &mut [i16] {
+        &mut bytemuck::cast_slice_mut(&mut self.blocks)[y * self.stride..][..self.stride]
+    }
+
+    /// A row without its margins.
+    #[inline(always)]
+    pub fn cells(&self, y: usize) -> &[i16] {
+        &self.row(y)[MARGIN..][..self.width]
+    }
+
+    #[inline(always)]
+    pub fn cells_mut(&mut self, y: usize) -> &mut [i16] {
+        let width = self.width;
+        &mut self.row_mut(y)[MARGIN..][..width]
+    }
+
+    /// Calls `work` on bands of the first `rows` rows, with the band's first row number and its rows.
+    pub fn each_band(&mut self, rows: usize, cost: f32, work: impl Fn(usize, std::slice::ChunksMut<i16>) + Sync) {
+        let stride = self.stride;
+        let cells = &mut bytemuck::cast_slice_mut(&mut self.blocks)[..rows * stride];
+        each_band(cells, stride, cost, |top, band| work(top, band.chunks_mut(stride)));
+    }
+
+    /// Fills the top left `to` of this plane with the top left `from` of `source`, stretched.
+    pub fn stretch(&mut self, to: Size, source: &Self, from: Size) {
+        let taps = |at: usize, to: usize, from: usize| {
+            let at = (((2 * at + 1) * from * 128 / to).saturating_sub(128)).min((from - 1) * 256);
+            (at / 256, (at / 256 + 1).min(from - 1), (at % 256) as i32)
+        };
+        let mix = |a: i32, b: i32, share: i32| a + (((b - a) * share) >> 8);
+        let columns: Vec<_> = (0..to.width()).map(|x| taps(x, to.width(), from.width())).collect();
+        for y in 0..to.height() {
+            let (above, below, down) = taps(y, to.height(), from.height());
+            let rows = [source.cells(above), source.cells(below)];
+            for (cell, &(left, right, across)) in self.cells_mut(y).iter_mut().zip(&columns) {
+                let [upper, lower] = rows.map(|row| mix(row[left].into(), row[right].into(), across));
+                *cell = mix(upper, lower, down) as i16;
+            }
+        }
+    }
+}
+
+/// A row on the stack, half as long again as the widest canvas.
+pub struct ScratchRow([Block; Size::MAX_SIDE * 3 / 2 / MARGIN]);
+
+impl Default for ScratchRow {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([Block::zeroed(); _])
+    }
+}
+
+impl Deref for ScratchRow {
+    type Target = [i16];
+
+    #[inline(always)]
+    fn deref(&self) -> &[i16] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for ScratchRow {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [i16] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}

@@ -1,0 +1,157 @@
+//! The smoke itself, a cell for each pixel, and how the flow carries it.
+
+use std::slice::ChunksMut;
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::flow::Flow;
+use crate::clock::DT;
+use crate::kernel::{
+    FULL, Gather, MARGIN, Plane, each_band, lerp, load, mul_high, ramp, round_wrapping, store, weight,
+};
+use crate::{Cpu, Field, Size};
+
+/// With fewer rows than this, bilinear fetching alone would blur the wisps away.
+const SHARP_ROWS: usize = 700;
+
+pub struct Density {
+    smoke: Plane,
+    carrier: Carrier,
+}
+
+/// Works out the next tick's smoke.
+pub struct Carrier {
+    size: Size,
+    next: Plane,
+    /// For small pictures, the first guess of MacCormack's scheme, as Selle and others apply it.
+    guess: Option<Plane>,
+}
+
+impl Density {
+    pub fn new(size: Size) -> Self {
+        let guess = (size.height() < SHARP_ROWS).then(|| Plane::of_size(size));
+        Self { smoke: Plane::of_size(size), carrier: Carrier { size, next: Plane::of_size(size), guess } }
+    }
+
+    pub fn parts(&mut self) -> (&mut Plane, &mut Carrier) {
+        (&mut self.smoke, &mut self.carrier)
+    }
+
+    /// Makes what the carrier worked out the present.
+    pub fn commit(&mut self) {
+        std::mem::swap(&mut self.smoke, &mut self.carrier.next);
+    }
+
+    pub fn draw(&self, field: &mut Field, cpu: Cpu) {
+        let width = self.smoke.width();
+        each_band(field.indices_mut(), width, 0.12, |top, band| {
+            dispatch!(cpu.0, _simd => {
+                for (y, row) in (top..).zip(band.chunks_mut(width)) {
+                    for (index, &density) in row.iter_mut().zip(self.smoke.cells(y)) {
+                        // 2d / (1 + d) lifts the thin wisps.
+                        let density = f32::from(density);
+                        *index = round_wrapping(510.0 * density / (f32::from(FULL) + density)) as u8;
+                    }
+                }
+            });
+        });
+    }
+}
+
+impl Carrier {
+    pub fn carry(&mut self, smoke: &Plane, flow: &Flow, dissolve: f32, cpu: Cpu) {
+        let height = self.size.height();
+        let mut pass = Pass { smoke, flow, height, guess: None, dissolve: 0.0 };
+        if let Some(guess) = &mut self.guess {
+            guess.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
+            pass.guess = Some(guess);
+        }
+        pass.dissolve = dissolve;
+        self.next.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
+    }
+}
+
+struct Pass<'a> {
+    smoke: &'a Plane,
+    flow: &'a Flow,
+    height: usize,
+    /// The smoke as a first pass carried it, to be corrected by this one.
+    guess: Option<&'a Plane>,
+    dissolve: f32,
+}
+
+/// The four cells around each lane's place, and the weights between them.
+struct Taps<S: Simd> {
+    upper: [S::i16s; 2],
+    lower: [S::i16s; 2],
+    across: S::i16s,
+    down: S::i16s,
+}
+
+impl<S: Simd> Taps<S> {
+    /// Fetches from `offset` away from each pixel. Outside the picture there is no smoke.
+    #[inline(always)]
+    fn fetch(pass: &Pass, plane: &Plane, (x, y): (S::i16s, i16), offset: [S::i16s; 2]) -> Self {
+        let (columns, across) = pass.flow.subpixel.split::<S>(offset[0]);
+        let (rows, down) = pass.flow.subpixel.split::<S>(offset[1]);
+        let gather = Gather::<S>::new((columns + x).max(-2).min(plane.width() as i16));
+        let rows = (rows + y).max(-2).min(pass.height as i16);
+
+        // Neighbouring pixels fetch from only a few rows, so each of those is visited in turn.
+        let (first, last) = (rows.reduce_min(), rows.reduce_max());
+        let (mut upper, mut lower) =
+            (gather.pair(plane.row(first as usize)), gather.pair(plane.row((first + 1) as usize)));
+        let mut previous = lower;
+        for row in first + 1..last + 1 {
+            let (next, is_here) = (gather.pair(plane.row((row + 1) as usize)), rows.simd_eq(row));
+            upper = [is_here.select(previous[0], upper[0]), is_here.select(previous[1], upper[1])];
+            lower = [is_here.select(next[0], lower[0]), is_here.select(next[1], lower[1])];
+            previous = next;
+        }
+        Self { upper, lower, across, down }
+    }
+
+    #[inline(always)]
+    fn blend(&self) -> S::i16s {
+        let upper = lerp::<S>(self.upper[0], self.upper[1], self.across);
+        let lower = lerp::<S>(self.lower[0], self.lower[1], self.across);
+        // Negated, this one rounds up where those round down, so that no smoke is lost to rounding.
+        -lerp::<S>(-upper, -lower, self.down)
+    }
+
+    /// Keeps a value within the four cells, so that a correction cannot overshoot.
+    #[inline(always)]
+    fn limit(&self, value: S::i16s) -> S::i16s {
+        let ([a, b], [c, d]) = (self.upper, self.lower);
+        value.max(a.min(b).min(c.min(d))).min(a.max(b).max(c.max(d)))
+    }
+}
+
+#[simd]
+fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
+    let width = pass.smoke.width();
+    let share_lost = S::i16s::splat(simd, (pass.dissolve * DT * 65536.0) as i16);
+    // A fixed loss as well, so that the last haze clears.
+    let fixed_loss = (pass.dissolve * DT * 0.02 * f32::from(FULL)).round() as i16;
+    for (y, row) in (top..).zip(band) {
+        let ([across, down], past) = pass.flow.rows(y);
+        let (past, mut columns) = (weight(simd, past), ramp(simd));
+        for x in (MARGIN..MARGIN + width).step_by(S::i16s::LEN) {
+            let across = lerp::<S>(load(simd, across[0], x), load(simd, across[1], x), past);
+            let down = lerp::<S>(load(simd, down[0], x), load(simd, down[1], x), past);
+            let taps = Taps::<S>::fetch(pass, pass.smoke, (columns, y as i16), [across, down]);
+            let density = match pass.guess {
+                None => taps.blend(),
+                Some(guess) => {
+                    // Carrying the guess back again should give the start. Half of the miss is the guess's error.
+                    let back = Taps::<S>::fetch(pass, guess, (columns, y as i16), [-across, -down]).blend();
+                    taps.limit(load(simd, guess.row(y), x) + ((load(simd, pass.smoke.row(y), x) - back) >> 1))
+                }
+            };
+            store::<S>((density - mul_high::<S>(density, share_lost) - fixed_loss).max(0), row, x);
+            columns += S::i16s::LEN as i16;
+        }
+        row[MARGIN + width..][..MARGIN].fill(0);
+    }
+}

@@ -1,0 +1,74 @@
+//! The wind as the pixels need it: how far away each finds its smoke of one tick ago.
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::grid::Shape;
+use super::wind::Wind;
+use crate::clock::DT;
+use crate::kernel::{Gather, MARGIN, Plane, ScratchRow, Subpixel, lerp, load, round_wrapping, store};
+use crate::{Cpu, Size};
+
+/// In picture heights a second, for wind and puff together.
+const TOP_SPEED: f32 = 3.0;
+
+#[derive(Clone)]
+pub struct Flow {
+    size: Size,
+    shape: Shape,
+    pub subpixel: Subpixel,
+    /// Across and down: a row for each of the grid's, widened to the picture.
+    offsets: [Plane; 2],
+    /// For each pixel column, the grid column to its left, and in a second row how far past that it is.
+    columns: Plane,
+}
+
+/// The cell before pixel `at`, and how far the pixel lies towards the next.
+#[inline(always)]
+fn between_cells(at: usize, pixels: usize, cells: usize) -> (usize, f32) {
+    let place = ((at as f32 + 0.5) * cells as f32 / pixels as f32 - 0.5).clamp(0.0, (cells - 1) as f32);
+    (place as usize, place - place as usize as f32)
+}
+
+impl Flow {
+    pub fn new(size: Size, shape: Shape) -> Self {
+        let mut columns = Plane::new(size.width(), 2);
+        for x in 0..size.width().next_multiple_of(MARGIN) {
+            let (cell, past) = between_cells(x, size.width(), shape.columns);
+            (columns.row_mut(0)[MARGIN + x], columns.row_mut(1)[MARGIN + x]) = (cell as i16, (past * 32768.0) as i16);
+        }
+        let subpixel = Subpixel::reaching(TOP_SPEED * DT * size.height() as f32);
+        Self { size, shape, subpixel, offsets: [0, 1].map(|_| Plane::new(size.width(), shape.rows)), columns }
+    }
+
+    pub fn follow(&mut self, wind: &Wind, cpu: Cpu) {
+        dispatch!(cpu.0, simd => follow(simd, self, wind));
+    }
+
+    /// For a row of pixels: the offsets above and below it, across and down, and how far down it lies.
+    #[inline(always)]
+    pub fn rows(&self, y: usize) -> ([[&[i16]; 2]; 2], f32) {
+        let (row, past) = between_cells(y, self.size.height(), self.shape.rows);
+        let [across, down] = &self.offsets;
+        ([[across.row(row), across.row(row + 1)], [down.row(row), down.row(row + 1)]], past)
+    }
+}
+
+#[simd]
+fn follow<S: Simd>(simd: S, flow: &mut Flow, wind: &Wind) {
+    let per_speed = -DT * flow.size.height() as f32 * flow.subpixel.per_pixel();
+    let mut coarse = ScratchRow::default();
+    let (cells, weights) = (flow.columns.row(0), flow.columns.row(1));
+    for ((offsets, velocity), puff) in flow.offsets.iter_mut().zip(&wind.velocity).zip(&wind.puff) {
+        for y in 0..flow.shape.rows {
+            for (offset, (speed, puff)) in coarse[MARGIN..].iter_mut().zip(velocity.row(y).iter().zip(puff.row(y))) {
+                *offset = round_wrapping((speed + puff).clamp(-TOP_SPEED, TOP_SPEED) * per_speed) as i16;
+            }
+            let row = offsets.row_mut(y);
+            for x in (MARGIN..MARGIN + flow.size.width()).step_by(S::i16s::LEN) {
+                let [left, right] = Gather::<S>::new(load(simd, cells, x)).pair(&coarse);
+                store::<S>(lerp::<S>(left, right, load(simd, weights, x)), row, x);
+            }
+        }
+    }
+}
