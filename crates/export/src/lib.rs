@@ -1,1 +1,34 @@
+//! Presets as PNG, GIF, APNG, video and raw frames, streamed straight from the index field.
+//!
+//! Nothing is quantised or dithered, memory does not grow with length, and a file appears whole or
+//! not at all.
 
+mod animation;
+mod clip;
+mod embedded;
+mod error;
+mod gif;
+mod ordered;
+mod pictures;
+mod png;
+mod render;
+mod settings;
+mod video;
+mod whole_file;
+
+pub use self::embedded::embedded_preset;
+pub use self::error::Error;
+pub use self::png::still;
+pub use self::render::{Target, render};
+pub use self::settings::{Format, Settings};
+pub use self::whole_file::write_whole;
+
+use effects::Field;
+use palette::Table;
+
+/// Where frames go, one at a time.
+trait Sink {
+    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error>;
+
+    fn finish(self: Box<Self>) -> Result<(), Error>;
+}

@@ -3,7 +3,7 @@ use std::ops::Range;
 
 use super::SLIDER_PREFIX;
 use crate::clock::seconds;
-use crate::{Field, Player, Point, Preset, Seam, Size};
+use crate::{Field, Player, Point, Preset, Size};
 
 /// An `f32` loses the ticks after some hours, so `time` starts again here. Being a multiple of 2π, it
 /// leaves waves such as `sin(1.25 * time)` unbroken.
@@ -141,7 +141,7 @@ impl<S: Stage> Pipeline<S> {
     }
 
     pub async fn field(&mut self) -> Result<&Field, CodeError> {
-        if !self.stage.has_program() {
+        if !self.has_code() {
             return Ok(self.player.field());
         }
         let size = self.player.size();
@@ -152,9 +152,7 @@ impl<S: Stage> Pipeline<S> {
         Ok(picture)
     }
 
-    /// As [`Player::close_loop`]. Nothing is known of what code does with time, so it always fades.
-    pub fn close_loop(&mut self, length: u64) -> Seam {
-        let seam = self.player.close_loop(length);
-        if self.stage.has_program() { Seam::NeedsCrossFade } else { seam }
+    pub fn has_code(&self) -> bool {
+        self.stage.has_program()
     }
 }

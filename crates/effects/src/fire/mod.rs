@@ -50,7 +50,7 @@ const WARP: &[Octave] = &[Octave::new(5.0, 5.0, 1.0), Octave::new(11.0, 11.0, 0.
 const COOLING: &[Octave] = &[Octave::new(10.4, 4.0, 1.0), Octave::new(23.4, 9.0, 0.7), Octave::new(49.4, 19.0, 0.4)];
 const BRUSH_RADIUS: f32 = 0.07;
 /// Letters are drawn at full heat, so their flames start cooler, to keep them readable.
-const TITLE_HEAT: f32 = 0.8;
+const TITLE_HEAT: f32 = 0.64;
 /// The cooling noise's value for average cooling.
 const USUAL_COOLING: f32 = 8192.0;
 /// Each row takes its grain from somewhere in a table this much longer than the widest row.
@@ -138,7 +138,7 @@ impl Fire {
         let rows = 0..self.size.height();
         self.warp.prepare(self.travel, rows.clone(), input.cpu, |noise| noise * 32767.0);
         self.cooling.prepare(self.travel, rows, input.cpu, |noise| {
-            let noise = (0.5 + 0.68 * noise).clamp(0.0, 1.0);
+            let noise = (0.51 + 0.7 * noise).clamp(0.0, 1.0);
             // Squared, so that cool gaps are few and deep. 0.28 is the square's average.
             (0.3 + 0.7 * noise * noise / 0.28) * USUAL_COOLING
         });
@@ -155,7 +155,7 @@ impl Simulation for Fire {
         let rows = self.rise(&settings, input);
         self.update_title(input);
         self.feed(&settings, input, rows);
-        self.title.emit(&mut self.heat, TITLE_HEAT * settings.fuel, input.cpu);
+        self.title.emit(&mut self.heat, input.cpu, |_| TITLE_HEAT * settings.fuel);
         Sweep::along(input.stroke, BRUSH_RADIUS)
             .for_each(|sweep| sweep.paint(&mut self.heat, self.size, 0.0, input.cpu));
         self.prepare_noise(input);

@@ -93,8 +93,8 @@ impl Scroller {
         let (width, height) = (self.size.width() as f32, self.size.height() as f32);
         let count = amount * STARS * self.size.aspect();
         for (number, &[across, down, brightness]) in self.stars.iter().take(count.ceil() as usize).enumerate() {
-            let brightness = 0.25 + 0.75 * brightness * brightness * brightness;
-            let radius = height * 0.0028 * brightness.sqrt();
+            let brightness = 0.35 + 0.65 * brightness * brightness * brightness;
+            let radius = height * 0.0032 * brightness.sqrt();
             // A star smaller than a pixel is dimmer instead.
             let peak = 127.0 * brightness * radius.min(1.0).sqrt() * (count - number as f32).min(1.0);
             field.glow([(across * width).floor() + 0.5, (down * height).floor() + 0.5], [radius.max(0.9); 2], peak);

@@ -54,7 +54,7 @@ const SOURCE_DEPTH: f32 = 0.88;
 /// How tight the source's core is.
 const FOCUS: f32 = 12.0;
 /// Letters are drawn at full density, so their smoke is thinner, to keep them readable.
-const TITLE_DENSITY: f32 = 0.3;
+const TITLE_DENSITY: f32 = 0.55;
 
 struct Smoke {
     size: Size,
@@ -102,6 +102,13 @@ impl Smoke {
     }
 }
 
+/// Letters that smoked evenly would give a flat sheet, so the strength wanders along them.
+#[inline(always)]
+fn wisps(x: f32, time: f32) -> f32 {
+    let wave = 0.5 + 0.5 * sin_turns(9.0 * x + 2.0 * time + 0.6 * sin_turns(2.3 * x - 3.0 * time));
+    wave * wave * wave
+}
+
 impl Simulation for Smoke {
     fn tick(&mut self, input: &Input) {
         let settings = Settings::read(input.values);
@@ -111,9 +118,8 @@ impl Simulation for Smoke {
 
         let (smoke, carrier) = self.density.parts();
         Sweep::along(path, settings.radius).for_each(|sweep| sweep.paint(smoke, self.size, FOCUS, input.cpu));
-        self.title.emit(smoke, TITLE_DENSITY, input.cpu);
-
         let time = (seconds(input.clock.tick) / TAU).fract() as f32;
+        self.title.emit(smoke, input.cpu, |x| TITLE_DENSITY * wisps(x, time));
         let weather = Weather { settings, path, time, phases: self.draught_phases };
         let blow = || {
             self.wind.blow(&weather, smoke, self.size, input.cpu);

@@ -13,7 +13,7 @@ use crate::stroke::Sweep;
 use crate::{Cpu, Point, Size};
 
 const TOP_SPEED: f32 = 2.0;
-const JACOBI_SWEEPS: usize = 12;
+const JACOBI_SWEEPS: usize = 20;
 
 /// What acts on the wind in one tick.
 pub struct Weather<'a> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use super::{Bitmap, LINE_HEIGHT, Layout, Pen};
-use crate::kernel::{FULL, Plane};
+use crate::kernel::{FULL, Plane, ScratchRow, round_wrapping};
 use crate::param::params;
 use crate::{Cpu, Field, Size};
 
@@ -88,12 +88,17 @@ impl Title {
         clip(top, self.height(), canvas.height()).map(row)
     }
 
-    /// Raises the plane to `strength` (0..1) under the letters.
-    pub fn emit(&self, plane: &mut Plane, strength: f32, cpu: Cpu) {
-        let gain = (strength.min(1.0) * f32::from(FULL) / 255.0) as i16;
+    /// Raises the plane under the letters to `strength` (0..1), which is given the place across in heights.
+    pub fn emit(&self, plane: &mut Plane, cpu: Cpu, strength: impl Fn(f32) -> f32) {
+        let Some((canvas, _)) = self.drawn_for.filter(|_| !self.is_empty()) else { return };
+        let (mut gains, pixel) = (ScratchRow::default(), 1.0 / canvas.height() as f32);
         dispatch!(cpu.0, _simd => {
+            for (x, gain) in (0_i32..).zip(&mut gains[..canvas.width()]) {
+                *gain = round_wrapping(strength(x as f32 * pixel).clamp(0.0, 1.0) * f32::from(FULL / 255)) as i16;
+            }
             for (y, columns, coverage) in self.rows() {
-                for (cell, &coverage) in plane.cells_mut(y)[columns].iter_mut().zip(coverage) {
+                let cells = plane.cells_mut(y)[columns.clone()].iter_mut().zip(&gains[columns]);
+                for ((cell, &gain), &coverage) in cells.zip(coverage) {
                     *cell = (*cell).max(i16::from(coverage).wrapping_mul(gain));
                 }
             }

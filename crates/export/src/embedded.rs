@@ -1,0 +1,38 @@
+//! The preset inside an exported picture: its share code, in a PNG text chunk or a GIF comment.
+
+use effects::{Preset, PresetError, share};
+
+pub const PNG_KEYWORD: &str = "demolab";
+pub const GIF_COMMENT: [u8; 2] = [0x21, 0xfe];
+
+/// The preset that a picture carries, or `None` if `file` is no picture. The start of the file is enough.
+pub fn embedded_preset(file: &[u8]) -> Option<Result<Preset, PresetError>> {
+    let code = match file {
+        [0x89, b'P', b'N', b'G', ..] => png_text(file),
+        [b'G', b'I', b'F', b'8', ..] => gif_comment(file),
+        _ => return None,
+    };
+    let none = || {
+        PresetError(
+            "this picture has no preset in it: only demolab's exports do, and chat programs often strip it".into(),
+        )
+    };
+    Some(code.ok_or_else(none).and_then(|code| share::decode(&String::from_utf8_lossy(&code))))
+}
+
+fn png_text(file: &[u8]) -> Option<Vec<u8>> {
+    let mut texts = crate::png::chunks(file).filter(|(kind, _)| kind == b"tEXt");
+    texts.find_map(|(_, data)| data.strip_prefix(PNG_KEYWORD.as_bytes())?.strip_prefix(&[0])).map(Vec::from)
+}
+
+/// The gif crate skips comments, so this looks for one that starts as a share code does.
+fn gif_comment(file: &[u8]) -> Option<Vec<u8>> {
+    let start = file.windows(11).position(|bytes| bytes.starts_with(&GIF_COMMENT) && bytes.ends_with(b"demolab:"))?;
+    let (mut rest, mut comment) = (&file[start + GIF_COMMENT.len()..], Vec::new());
+    while let Some((&length @ 1.., after)) = rest.split_first() {
+        let (block, after) = after.split_at(after.len().min(length.into()));
+        comment.extend(block);
+        rest = after;
+    }
+    Some(comment)
+}

@@ -1,0 +1,159 @@
+use std::path::Path;
+
+use effects::{Preset, Size};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::pictures::Numbering;
+
+const LONGEST_SECONDS: f64 = 3600.0;
+const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.1..=240.0;
+/// Most programs open nothing larger.
+const LONGEST_SHEET_SIDE: usize = 65_535;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Png,
+    /// All the frames in one PNG.
+    Sheet {
+        columns: usize,
+    },
+    /// A numbered PNG for each frame.
+    Sequence,
+    Gif,
+    Apng,
+    Mp4,
+    Webm,
+    /// RGBA with straight alpha, and no header.
+    Raw,
+}
+
+impl Format {
+    pub fn for_path(path: &Path) -> Result<Self, Error> {
+        let ending = path.extension().unwrap_or_default();
+        let format = [Self::Png, Self::Gif, Self::Apng, Self::Mp4, Self::Webm]
+            .into_iter()
+            .find(|format| ending.eq_ignore_ascii_case(format.ending()));
+        match format {
+            Some(Self::Png) if Numbering::of(path).is_some() => Ok(Self::Sequence),
+            Some(format) => Ok(format),
+            None => {
+                Err(Error::Settings("the ending picks the format: .png, .gif, .apng, .mp4, .webm or -%04d.png".into()))
+            }
+        }
+    }
+
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Png | Self::Sheet { .. } | Self::Sequence => "png",
+            Self::Gif => "gif",
+            Self::Apng => "apng",
+            Self::Mp4 => "mp4",
+            Self::Webm => "webm",
+            Self::Raw => "rgba",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub format: Format,
+    pub size: Size,
+    /// Each pixel becomes a square of this side.
+    pub scale: usize,
+    /// The time of the first frame.
+    pub at: f64,
+    pub seconds: f64,
+    pub fps: f64,
+    pub is_loop: bool,
+    /// Whether pictures carry their preset.
+    pub has_preset: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format: Format::Gif,
+            size: Size::default(),
+            scale: 1,
+            at: 4.0,
+            seconds: 4.0,
+            fps: 30.0,
+            is_loop: false,
+            has_preset: true,
+        }
+    }
+}
+
+impl Settings {
+    pub fn frame_count(&self) -> usize {
+        if self.format == Format::Png { 1 } else { (self.seconds * self.fps).round() as usize }
+    }
+
+    /// The size of each frame as written.
+    pub fn scaled_size(&self) -> Size {
+        Size::clamped(self.size.width().saturating_mul(self.scale), self.size.height().saturating_mul(self.scale))
+    }
+
+    /// Frame `number`'s delay in `units_per_second`. Rounding never builds up, so delays add up to the length.
+    pub(crate) fn delay(&self, number: usize, units_per_second: u16) -> u16 {
+        let start = |number: usize| (number as f64 * f64::from(units_per_second) / self.fps).round();
+        (start(number + 1) - start(number)) as u16
+    }
+
+    /// What the format cannot carry over from this preset.
+    pub fn notes(&self, preset: &Preset) -> Vec<String> {
+        let (size, table) = (self.scaled_size(), preset.palette.table());
+        let notes = [
+            (
+                self.format == Format::Gif && table.iter().any(|color| (1..255).contains(&color.alpha())),
+                "a GIF's pixels are opaque or clear, with nothing between; APNG and WebM keep soft edges",
+            ),
+            (
+                self.format == Format::Mp4 && !table.is_opaque(),
+                "MP4 has no transparency, so the picture is laid over black",
+            ),
+            (
+                self.format == Format::Mp4 && (size.width() | size.height()) % 2 == 1,
+                "players need an MP4's sides to be even, so an odd side is one pixel longer",
+            ),
+        ];
+        notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into()).collect()
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        let Self { format, size, scale, at, seconds, fps, .. } = *self;
+        let (frames, scaled) = (self.frame_count(), self.scaled_size());
+        let problem = match format {
+            _ if scale == 0 || size.width().max(size.height()).saturating_mul(scale) > Size::MAX_SIDE => {
+                format!(
+                    "the scale is {scale}, but the size {size} times the scale must be from 1 to 8192 pixels a side"
+                )
+            }
+            _ if !(0.0..=LONGEST_SECONDS).contains(&at) => {
+                format!("the start (--at) is {at:?}, but must be from 0 to 3600 seconds")
+            }
+            _ if !(0.0..=LONGEST_SECONDS).contains(&seconds) => {
+                format!("the length is {seconds:?}, but must be from 0 to 3600 seconds")
+            }
+            _ if !FRAME_RATES.contains(&fps) => format!("the frame rate is {fps:?}, but must be from 0.1 to 240 fps"),
+            _ if frames == 0 => format!("{seconds} seconds at {fps} fps is not even one frame"),
+            Format::Gif if fps > 50.0 => format!(
+                "browsers slow down a GIF of over 50 fps, because its delays are too short; use 50 or less, or APNG or video for {fps}"
+            ),
+            Format::Sheet { columns: 0 } => "a sheet needs at least one column".into(),
+            Format::Sheet { columns }
+                if (columns.min(frames) * scaled.width()).max(frames.div_ceil(columns) * scaled.height())
+                    > LONGEST_SHEET_SIDE =>
+            {
+                format!(
+                    "a sheet can be at most 65,535 pixels a side, and {frames} frames of {scaled} in {columns} columns are more"
+                )
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Settings(problem))
+    }
+}

@@ -1,0 +1,187 @@
+//! The textures that a program reads and draws to, and the way back to a field.
+
+use std::ops::Range;
+
+use effects::code::CodeError;
+use effects::{Field, Size};
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::gpu::Gpu;
+
+/// Floats as their bits, because GL cannot draw to a float texture.
+pub const RESULT_FORMAT: TextureFormat = TextureFormat::R32Uint;
+const INDICES_PER_TEXEL: usize = 3;
+
+pub struct Canvas {
+    pub size: Size,
+    /// The tick that `current` is for.
+    tick: u64,
+    source: wgpu::TextureView,
+    current: wgpu::TextureView,
+    /// After a resize this keeps its old size for a tick, so that feedback carries over.
+    previous: wgpu::TextureView,
+    packed: wgpu::TextureView,
+    readback: wgpu::Buffer,
+}
+
+fn texture(gpu: &Gpu, width: usize, height: usize, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: extent(width, height),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    };
+    gpu.device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor::default())
+}
+
+fn results(gpu: &Gpu, size: Size) -> wgpu::TextureView {
+    texture(
+        gpu,
+        size.width(),
+        size.height(),
+        RESULT_FORMAT,
+        TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+    )
+}
+
+fn extent(width: usize, height: usize) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: width as u32, height: height as u32, depth_or_array_layers: 1 }
+}
+
+fn layout(bytes_per_row: usize) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes_per_row as u32), rows_per_image: None }
+}
+
+fn packed_row_bytes(width: usize) -> usize {
+    (width.div_ceil(INDICES_PER_TEXEL) * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
+}
+
+fn bind<const N: usize>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+fn draw(
+    gpu: &Gpu,
+    pipeline: &wgpu::RenderPipeline,
+    inputs: &wgpu::BindGroup,
+    target: &wgpu::TextureView,
+    area: (usize, Range<usize>),
+) -> wgpu::CommandEncoder {
+    let (width, rows) = area;
+    let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
+    });
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, inputs, &[]);
+    pass.set_scissor_rect(0, rows.start as u32, width as u32, rows.len() as u32);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    encoder
+}
+
+impl Canvas {
+    /// A canvas for `tick`, which reuses and remembers what it can of `old`.
+    pub fn at(gpu: &Gpu, old: Option<Self>, size: Size, tick: u64) -> Result<Self, CodeError> {
+        let largest = gpu.device.limits().max_texture_dimension_2d as usize;
+        if size.width().max(size.height()) > largest {
+            return Err(CodeError::new(format!("this graphics device draws at most {largest} pixels a side")));
+        }
+        let Some(mut canvas) = old else { return Ok(Self::new(gpu, size, tick)) };
+        if std::mem::replace(&mut canvas.tick, tick) != tick {
+            std::mem::swap(&mut canvas.current, &mut canvas.previous);
+        }
+        if canvas.size != size {
+            canvas = Self { previous: canvas.previous, ..Self::new(gpu, size, tick) };
+        } else if canvas.current.texture().size() != extent(size.width(), size.height()) {
+            canvas.current = results(gpu, size);
+        }
+        Ok(canvas)
+    }
+
+    fn new(gpu: &Gpu, size: Size, tick: u64) -> Self {
+        let (width, height) = (size.width(), size.height());
+        let (read, drawn) = (
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+        );
+        Self {
+            size,
+            tick,
+            source: texture(gpu, width, height, TextureFormat::R8Unorm, read),
+            current: results(gpu, size),
+            previous: results(gpu, size),
+            packed: texture(gpu, width.div_ceil(INDICES_PER_TEXEL), height, TextureFormat::Rgba8Unorm, drawn),
+            readback: gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: (packed_row_bytes(width) * height) as u64,
+                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            }),
+        }
+    }
+
+    pub fn upload(&self, gpu: &Gpu, source: &Field) {
+        let texture = self.source.texture();
+        gpu.queue.write_texture(texture.as_image_copy(), source.indices(), layout(self.size.width()), texture.size());
+    }
+
+    /// Starts a program on the left `width` of `rows`.
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        pipeline: &wgpu::RenderPipeline,
+        inputs: &wgpu::Buffer,
+        width: usize,
+        rows: Range<usize>,
+    ) {
+        let [source, previous] = [&self.source, &self.previous].map(wgpu::BindingResource::TextureView);
+        let inputs = bind(gpu, &gpu.inputs_layout, [inputs.as_entire_binding(), source, previous]);
+        gpu.queue.submit([draw(gpu, pipeline, &inputs, &self.current, (width, rows)).finish()]);
+    }
+
+    /// Fetches the top left `part`, into `picture` if given. Returns whether any pixel ran out of fuel.
+    pub async fn read(&self, gpu: &Gpu, part: Size, picture: Option<&mut Field>) -> Result<bool, CodeError> {
+        let (texels, row_bytes) = (part.width().div_ceil(INDICES_PER_TEXEL), packed_row_bytes(part.width()));
+        let inputs = bind(gpu, &gpu.pack.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(&self.current)]);
+        let mut encoder = draw(gpu, &gpu.pack, &inputs, &self.packed, (texels, 0..part.height()));
+        let target = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout: layout(row_bytes) };
+        encoder.copy_texture_to_buffer(self.packed.texture().as_image_copy(), target, extent(texels, part.height()));
+        gpu.queue.submit([encoder.finish()]);
+
+        let used = self.readback.slice(..(row_bytes * part.height()) as u64);
+        gpu.wait_for(|done| used.map_async(wgpu::MapMode::Read, |_| done())).await?;
+        let bytes = used
+            .get_mapped_range()
+            .map_err(|error| CodeError::new(format!("the picture could not be read back: {error}")))?;
+        let rows = || bytes.chunks(row_bytes).map(|row| &row.as_chunks::<4>().0[..texels]);
+        for (indices, row) in
+            picture.into_iter().flat_map(|picture| picture.indices_mut().chunks_mut(part.width())).zip(rows())
+        {
+            let (whole, rest) = indices.as_chunks_mut::<INDICES_PER_TEXEL>();
+            whole.iter_mut().zip(row).for_each(|(indices, &[a, b, c, _])| *indices = [a, b, c]);
+            rest.iter_mut().zip(row[texels - 1]).for_each(|(index, packed)| *index = packed);
+        }
+        let ran_out = rows().any(|row| row.iter().fold(0, |any, texel| any | texel[3]) > 0);
+        drop(bytes);
+        self.readback.unmap();
+        Ok(ran_out)
+    }
+}

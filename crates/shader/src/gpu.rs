@@ -1,0 +1,175 @@
+//! The graphics device, and waiting for it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use effects::code::CodeError;
+
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub inputs_layout: wgpu::BindGroupLayout,
+    pub pack: wgpu::RenderPipeline,
+    /// The first thing that went wrong. After that the device is not used again.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub async fn open() -> Result<Self, CodeError> {
+        let adapter = system::adapter().await.ok_or_else(|| CodeError::new(system::NO_DRIVER))?;
+        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let wanted = wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
+        let (device, queue) = adapter
+            .request_device(&wanted)
+            .await
+            .map_err(|error| CodeError::new(format!("the graphics device would not start: {error}")))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |_, _| _ = on_loss.set("the device was lost".into()));
+
+        let pack = device.create_shader_module(wgpu::include_wgsl!("pack.wgsl"));
+        let pack = pipeline(&device, None, &pack, wgpu::TextureFormat::Rgba8Unorm);
+        Ok(Self { inputs_layout: inputs_layout(&device), pack, device, queue, fault })
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.fault.get().is_some()
+    }
+
+    pub fn check(&self) -> Result<(), CodeError> {
+        let plain = |fault: &String| fault.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.fault
+            .get()
+            .map_or(Ok(()), |fault| Err(CodeError::new(format!("the graphics driver failed: {:.400}", plain(fault)))))
+    }
+
+    /// Waits until the callback that is handed to `ask` has been called.
+    pub async fn wait_for(&self, ask: impl FnOnce(Box<dyn FnOnce() + Send>)) -> Result<(), CodeError> {
+        let is_done = Arc::new(AtomicBool::new(false));
+        let done = is_done.clone();
+        ask(Box::new(move || done.store(true, Ordering::Release)));
+        while !is_done.load(Ordering::Acquire) {
+            self.check()?;
+            system::progress(&self.device).await;
+        }
+        self.check()
+    }
+}
+
+fn inputs_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let texture = |sample_type| wgpu::BindingType::Texture {
+        sample_type,
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let kinds = [
+        wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
+        texture(wgpu::TextureSampleType::Float { filterable: false }),
+        texture(wgpu::TextureSampleType::Uint),
+    ];
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::FRAGMENT,
+        ty,
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+/// A pipeline for a module whose one vertex shader covers the target.
+pub fn pipeline(
+    device: &wgpu::Device,
+    layout: Option<&wgpu::PipelineLayout>,
+    module: &wgpu::ShaderModule,
+    format: wgpu::TextureFormat,
+) -> wgpu::RenderPipeline {
+    let compilation_options = wgpu::PipelineCompilationOptions::default();
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: compilation_options.clone(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options,
+            targets: &[Some(format.into())],
+        }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+mod system {
+    use std::sync::LazyLock;
+
+    pub const NO_DRIVER: &str = "live code needs a graphics driver, and none was found. On Debian or Ubuntu, \
+        `sudo apt install mesa-vulkan-drivers` installs one that also works without a graphics card";
+
+    /// They are never dropped: on GL that would close the display that other devices share.
+    static INSTANCES: [LazyLock<wgpu::Instance>; 2] =
+        [LazyLock::new(|| instance(wgpu::Backends::PRIMARY)), LazyLock::new(|| instance(wgpu::Backends::GL))];
+
+    fn instance(backends: wgpu::Backends) -> wgpu::Instance {
+        let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        wanted.backends &= backends;
+        wanted.flags = wgpu::InstanceFlags::empty();
+        wgpu::Instance::new(wanted)
+    }
+
+    pub async fn adapter() -> Option<wgpu::Adapter> {
+        for instance in &INSTANCES {
+            if let Ok(adapter) = instance.request_adapter(&wgpu::RequestAdapterOptions::default()).await {
+                return Some(adapter);
+            }
+        }
+        None
+    }
+
+    /// Blocks, which is fine on a desktop, where the stage has a thread to itself.
+    pub async fn progress(device: &wgpu::Device) {
+        _ = device.poll(wgpu::PollType::wait_indefinitely());
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+mod system {
+    use wasm_bindgen_futures::JsFuture;
+    use wasm_bindgen_futures::js_sys::Promise;
+
+    pub const NO_DRIVER: &str = "live code needs WebGPU or WebGL 2, and this browser offers neither";
+
+    pub async fn adapter() -> Option<wgpu::Adapter> {
+        let wanted = wgpu::InstanceDescriptor::new_without_display_handle();
+        let instance = wgpu::util::new_instance_with_webgpu_detection(wanted).await;
+        // WebGL gives a context only to a canvas.
+        let canvas = wgpu::SurfaceTarget::OffscreenCanvas(web_sys::OffscreenCanvas::new(1, 1).ok()?);
+        let surface = instance.create_surface(canvas).ok()?;
+        let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        instance.request_adapter(&options).await.ok()
+    }
+
+    pub async fn progress(device: &wgpu::Device) {
+        let timer = Promise::new(&mut |resolve, _| {
+            _ = web_sys::window().map(|window| window.set_timeout_with_callback(&resolve))
+        });
+        _ = JsFuture::from(timer).await;
+        _ = device.poll(wgpu::PollType::Poll);
+    }
+}

@@ -1,0 +1,99 @@
+// Follows the user's code. That may redefine built-in functions, so as few as possible are used here.
+
+struct demolab_Inputs {
+    resolution: vec2f,
+    // Canvas pixels to a drawn pixel: above 1 while new code is tried on a few of them.
+    stride: vec2f,
+    pointer: vec3f,
+    time: f32,
+    seed: u32,
+    sliders: array<vec4f, 16>,
+}
+
+@group(0) @binding(0) var<uniform> demolab_inputs: demolab_Inputs;
+@group(0) @binding(1) var demolab_source_texture: texture_2d<f32>;
+@group(0) @binding(2) var demolab_previous_texture: texture_2d<u32>;
+
+// Every turn of every loop takes one. Below 0, loops end at once.
+var<private> demolab_fuel: i32;
+
+// `corners` are top left, top right, bottom left and bottom right.
+fn demolab_blend(corners: vec4f, way: vec2f) -> f32 {
+    let sides = corners.xy + (corners.zw - corners.xy) * way.y;
+    return sides.x + (sides.y - sides.x) * way.x;
+}
+
+fn demolab_to_texels(p: vec2f, size: vec2f) -> vec2f {
+    let canvas = demolab_inputs.resolution;
+    return (vec2f(p.x, -p.y) * canvas.y + canvas * 0.5) * (size / canvas) - 0.5;
+}
+
+// Cells as left, top, right and bottom, kept within a texture. NaN becomes 0.
+fn demolab_inside(cells: vec4f, size: vec2f) -> vec4i {
+    let last = size.xyxy - 1.0;
+    return vec4i(select(vec4f(0.0), select(last, cells, cells < last), cells > vec4f(0.0)));
+}
+
+fn demolab_source(p: vec2f) -> f32 {
+    let size = vec2f(textureDimensions(demolab_source_texture));
+    let at = demolab_to_texels(p, size);
+    let cells = floor(at).xyxy + vec4f(0.0, 0.0, 1.0, 1.0);
+    let c = demolab_inside(cells - floor((cells + 0.5) / size.xyxy) * size.xyxy, size);
+    return demolab_blend(vec4f(
+        textureLoad(demolab_source_texture, c.xy, 0).x, textureLoad(demolab_source_texture, c.zy, 0).x,
+        textureLoad(demolab_source_texture, c.xw, 0).x, textureLoad(demolab_source_texture, c.zw, 0).x,
+    ), at - floor(at));
+}
+
+fn demolab_previous(p: vec2f) -> f32 {
+    let size = vec2f(textureDimensions(demolab_previous_texture));
+    let at = demolab_to_texels(p, size);
+    let c = demolab_inside(floor(at).xyxy + vec4f(0.0, 0.0, 1.0, 1.0), size);
+    // Without the top bit, which marks a pixel that ran out of fuel.
+    return demolab_blend(bitcast<vec4f>(vec4u(
+        textureLoad(demolab_previous_texture, c.xy, 0).x, textureLoad(demolab_previous_texture, c.zy, 0).x,
+        textureLoad(demolab_previous_texture, c.xw, 0).x, textureLoad(demolab_previous_texture, c.zw, 0).x,
+    ) & vec4u(0x7fffffffu)), at - floor(at));
+}
+
+// The constants are those of Chris Wellons's lowbias32.
+fn demolab_scramble(key: vec4u) -> vec4u {
+    let a = (key ^ (key >> vec4u(16u))) * 0x7feb352du;
+    let b = (a ^ (a >> vec4u(15u))) * 0x846ca68bu;
+    return b ^ (b >> vec4u(16u));
+}
+
+fn demolab_hash(x: vec4u, y: vec4u) -> vec4f {
+    let bits = demolab_scramble(x + demolab_scramble(y + demolab_inputs.seed * 0x9e3779b9u + 1u));
+    return vec4f(bits >> vec4u(8u)) / 16777216.0;
+}
+
+fn demolab_random(p: vec2f) -> f32 {
+    // -0 equals 0, so it must hash alike.
+    let bits = select(bitcast<vec2u>(p), vec2u(0u), p == vec2f(0.0));
+    return demolab_hash(bits.xxxx, bits.yyyy).x;
+}
+
+fn demolab_noise(p: vec2f) -> f32 {
+    let cell = bitcast<vec2u>(vec2i(floor(p)));
+    let way = p - floor(p);
+    let corners = demolab_hash(cell.x + vec4u(0u, 1u, 0u, 1u), cell.y + vec4u(0u, 0u, 1u, 1u));
+    return demolab_blend(corners, way * way * (3.0 - 2.0 * way));
+}
+
+@vertex
+fn demolab_cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn demolab_main(@builtin(position) position: vec4f) -> @location(0) u32 {
+    demolab_start();
+    let canvas = demolab_inputs.resolution;
+    let centred = (floor(position.xy * demolab_inputs.stride) + 0.5 - canvas * 0.5) / canvas.y;
+    let result: f32 = pixel(vec2f(centred.x, -centred.y));
+    // Clamped by its bits, because drivers may assume that there is no NaN.
+    let bits = bitcast<u32>(result);
+    let clamped = select(select(bits, 0x3f800000u, bits > 0x3f800000u), 0u, bits > 0x7f800000u);
+    return clamped | select(0u, 0x80000000u, demolab_fuel < 0);
+}
