@@ -1,1 +1,9 @@
-fn main() {}
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    demolab::cli::main()
+}
+
+#[cfg(target_arch = "wasm32")]
+fn main() {
+    demolab::platform::start();
+}

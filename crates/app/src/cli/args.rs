@@ -1,0 +1,148 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use effects::Size;
+
+const TERMS: &str = "\
+PRESET is a built-in name (see `demolab list`), a .json or .wgsl file, `-` for JSON on standard input,
+a picture that demolab exported, or a share code or link.
+PALETTE is a built-in name, a palette file, or a CSS gradient.";
+
+/// A live-coding workbench for demo effects. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "demolab", version, after_help = TERMS, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// The preset to open [default: your latest work]
+    pub preset: Option<PathBuf>,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show presets full screen, with no controls
+    #[command(after_help = TERMS)]
+    Play(Play),
+    /// Write a picture or an animation; needs no display
+    #[command(after_help = TERMS)]
+    Render(Render),
+    /// Print the complete preset as JSON
+    #[command(after_help = TERMS)]
+    Show(Chosen),
+    /// Print the preset's share code
+    #[command(after_help = TERMS)]
+    Share(Chosen),
+    /// Print or convert a palette
+    #[command(after_help = TERMS)]
+    Palette {
+        palette: PathBuf,
+        /// Write a .gpl, .ggr, .pal, .act, .map, .hex, .txt, .png, .css, .json, .rs, .h or .wgsl file
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Resample to this many colours
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=palette::MAX_COLORS as i64))]
+        colors: Option<u32>,
+    },
+    /// List the effects with their parameters, and the built-in presets and palettes
+    List {
+        /// As JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the script that completes demolab's commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Chosen {
+    pub preset: PathBuf,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct Changes {
+    /// Change a parameter; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Use another palette
+    #[arg(long)]
+    pub palette: Option<PathBuf>,
+    /// Use another seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, such as decay=2")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Render {
+    #[command(flatten)]
+    pub chosen: Chosen,
+    /// A .png, .gif, .apng, .mp4 or .webm file, name-%04d.png, or `-` for raw RGBA on standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// The canvas [default: the preset's size, else 640x360]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Enlarge each pixel to a sharp square of this side
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub scale: usize,
+    /// The time of the first frame
+    #[arg(long, value_name = "SECONDS", default_value_t = 4.0)]
+    pub at: f64,
+    /// An animation's length
+    #[arg(long, value_name = "S", default_value_t = 4.0)]
+    pub seconds: f64,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = 30.0)]
+    pub fps: f64,
+    /// Make the end meet the beginning with no seam
+    #[arg(long = "loop")]
+    pub is_loop: bool,
+    /// Lay the frames out in one PNG
+    #[arg(long, value_name = "COLUMNS")]
+    pub sheet: Option<usize>,
+    /// Leave the preset out of the picture
+    #[arg(long)]
+    pub no_preset: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// Presets, or folders of them [default: the whole gallery]
+    #[arg(value_name = "PRESET")]
+    pub presets: Vec<PathBuf>,
+    #[command(flatten)]
+    pub changes: Changes,
+    /// How long each preset plays
+    #[arg(long, value_name = "SECONDS", default_value_t = 20.0, value_parser = |text: &str| within(text, 0.1, 86_400.0))]
+    pub each: f64,
+    /// Play in a random order
+    #[arg(long)]
+    pub shuffle: bool,
+    /// The most frames a second
+    #[arg(long, value_name = "N", default_value_t = 60.0, value_parser = |text: &str| within(text, 1.0, 240.0))]
+    pub fps: f64,
+    /// Stay in a window, for capture by streaming software
+    #[arg(long)]
+    pub window: bool,
+    /// Quit at the first key, click or real pointer movement
+    #[arg(long)]
+    pub screensaver: bool,
+}
+
+fn within(text: &str, min: f64, max: f64) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|number| (min..=max).contains(number))
+        .ok_or(format!("it must be a number from {min} to {max}"))
+}

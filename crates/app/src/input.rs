@@ -1,0 +1,116 @@
+//! What people hand over, by argument, dialog, drop or paste, told apart by its content.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use effects::{Effect, Preset, share};
+use palette::Palette;
+use palette::files::Noted;
+
+/// More than any preset or palette, and than the part of a picture that holds either.
+const MOST_BYTES_READ: u64 = 8 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    Json,
+    Wgsl,
+    /// A share code, or a picture that carries one.
+    Shared,
+}
+
+/// The start of a file, or pasted text.
+pub struct Input {
+    /// What messages call it.
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn file(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let input = Self::stream(&name, File::open(path).with_context(|| format!("cannot open {name}"))?)?;
+        Ok(Self { path: std::path::absolute(path).ok(), ..input })
+    }
+
+    pub fn stream(name: &str, source: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        source.take(MOST_BYTES_READ).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self::new(name, bytes))
+    }
+
+    pub fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), path: None, bytes: bytes.into() }
+    }
+
+    fn ending(&self) -> String {
+        Path::new(&self.name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn stem(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    fn form(&self, text: &str) -> Option<Form> {
+        if text.trim_start().starts_with('{') {
+            Some(Form::Json)
+        } else if self.ending() == "wgsl" || text.contains("fn pixel") {
+            Some(Form::Wgsl)
+        } else {
+            share::find(text).map(|_| Form::Shared)
+        }
+    }
+
+    /// Whether it is meant as a preset, even a broken one, and not as a palette.
+    pub fn is_preset(&self) -> bool {
+        if let Some(embedded) = export::embedded_preset(&self.bytes) {
+            return embedded.is_ok() || self.palette().is_err();
+        }
+        match self.form(&palette::decode_text(&self.bytes).0) {
+            Some(Form::Json) => self.preset().is_ok() || !self.is_bare_palette(),
+            form => form.is_some() || self.ending() == "json" && self.palette().is_err(),
+        }
+    }
+
+    fn is_bare_palette(&self) -> bool {
+        serde_json::from_str::<Palette>(&palette::decode_text(&self.bytes).0).is_ok()
+    }
+
+    pub fn preset(&self) -> Result<(Preset, Form)> {
+        self.read_preset().with_context(|| self.name.clone())
+    }
+
+    fn read_preset(&self) -> Result<(Preset, Form)> {
+        if let Some(embedded) = export::embedded_preset(&self.bytes) {
+            return Ok((embedded?, Form::Shared));
+        }
+        ensure!(self.bytes.len() < MOST_BYTES_READ as usize, "a preset can be at most 4 MB");
+        let (text, is_malformed) = palette::decode_text(&self.bytes);
+        let form = self.form(&text).unwrap_or(Form::Json);
+        let preset = match form {
+            Form::Shared => return Ok((share::decode(&text)?, form)),
+            Form::Json => Preset::from_json(&text)?,
+            Form::Wgsl => {
+                let mut preset = Preset::new(Effect::named("blank").map_err(|problem| anyhow!(problem))?);
+                preset.name = self.stem();
+                preset.set_code(Some(&text))?;
+                preset
+            }
+        };
+        ensure!(!is_malformed, "some of its letters are in an older encoding; save it as UTF-8");
+        Ok((preset, form))
+    }
+
+    pub fn palette(&self) -> Result<Noted<Palette>> {
+        palette::files::read(&self.bytes, &self.ending()).with_context(|| self.name.clone())
+    }
+}
+
+/// A name that is safe as part of a file's: letters, digits and dashes.
+pub fn slug(name: &str) -> String {
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "untitled".into() } else { words.join("-").to_lowercase().chars().take(40).collect() }
+}
