@@ -33,7 +33,7 @@ params!(Settings {
         ring_frequency: 0.0..16.0 = 2.5, "○ Ring", "per tile", "How many rings spread from the wandering centre";
     }
     "Picture" {
-        speed: 0.0..12.0 = 1.0, "Speed", "×", "How fast the waves move against each other";
+        speed: 0.0..12.0 = 1.0, "Speed", "times", "How fast the waves move against each other";
         drift: -4.0..4.0 = 0.2, "Drift", "rad/s", "How fast all the waves slide together";
         tile: 0.1..4.0 = 1.6, "Tile", "heights", "The size of the whole pattern";
         level: 0.0..255.0 = 117.0, "Level", "indices", "The palette index that the waves swing around";

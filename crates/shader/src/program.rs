@@ -30,11 +30,15 @@ pub struct Program {
     pub compiled: Compiled,
     pipeline: wgpu::RenderPipeline,
     inputs: wgpu::Buffer,
+    /// Remembered, because half-typed code may have lost a slider that this program still reads.
+    sliders: [f32; MAX_SLIDERS],
     strip_pixels: usize,
 }
 
 impl Program {
     pub fn new(gpu: &Gpu, compiled: Compiled) -> Self {
+        let sliders =
+            std::array::from_fn(|i| compiled.sliders.get(i).map_or(0.0, |slider| slider.param.default as f32));
         let source = wgpu::ShaderSource::Naga(Cow::Owned(compiled.module.clone()));
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -51,17 +55,17 @@ impl Program {
             compiled,
             pipeline: pipeline(&gpu.device, Some(&layout), &module, RESULT_FORMAT),
             inputs,
+            sliders,
             strip_pixels: 1 << 14,
         }
     }
 
     /// Sets the inputs so that drawing `part` samples the whole canvas.
-    fn set_inputs(&self, gpu: &Gpu, moment: &Moment, part: Size) {
+    fn set_inputs(&mut self, gpu: &Gpu, moment: &Moment, part: Size) {
         let sides = |size: Size| [size.width() as f32, size.height() as f32];
         let (resolution, part) = (sides(moment.size()), sides(part));
-        let mut sliders = [0.0; MAX_SLIDERS];
-        for (value, slider) in sliders.iter_mut().zip(&self.compiled.sliders) {
-            *value = moment.slider(slider.variable()).unwrap_or(slider.param.default as f32);
+        for (value, slider) in self.sliders.iter_mut().zip(&self.compiled.sliders) {
+            *value = moment.slider(slider.variable()).unwrap_or(*value);
             *value = if slider.param.is_whole { value.round() } else { *value };
         }
         let stride = [resolution[0] / part[0], resolution[1] / part[1]];
@@ -71,7 +75,7 @@ impl Program {
             pointer: moment.pointer(),
             time: moment.time(),
             seed: [moment.seed(); 4],
-            sliders,
+            sliders: self.sliders,
         };
         gpu.queue.write_buffer(&self.inputs, 0, bytemuck::bytes_of(&inputs));
     }
@@ -82,7 +86,7 @@ impl Program {
     }
 
     /// Runs a few pixels from all over the picture. A whole frame of endless loops would take many seconds.
-    pub async fn probe(&self, gpu: &Gpu, canvas: &Canvas, moment: &mut Moment<'_>) -> Result<(), CodeError> {
+    pub async fn probe(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &mut Moment<'_>) -> Result<(), CodeError> {
         let part = Size::clamped(canvas.size.width().min(18), canvas.size.height().min(10));
         self.set_inputs(gpu, moment, part);
         canvas.draw(gpu, &self.pipeline, &self.inputs, part.width(), 0..part.height());

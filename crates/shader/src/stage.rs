@@ -66,7 +66,7 @@ impl Stage for Shader {
     async fn load(&mut self, code: &str, moment: &mut Moment<'_>) -> Result<(), CodeError> {
         let compiled = compile(code)?;
         let (gpu, canvas, programs) = self.prepare(moment, compiled.reads_source).await?;
-        let program = Program::new(gpu, compiled);
+        let mut program = Program::new(gpu, compiled);
         program.probe(gpu, canvas, moment).await?;
         programs.drain(..programs.len().saturating_sub(1));
         programs.push(program);

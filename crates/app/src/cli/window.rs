@@ -1,6 +1,120 @@
-pub fn workbench(_: Option<&std::path::Path>, _: &super::args::Changes) -> anyhow::Result<()> {
-    anyhow::bail!("render")
+//! The two commands that open a window, and what to say when none can be opened.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use effects::Preset;
+use egui::ViewportBuilder;
+
+use super::args::{Changes, Play};
+use super::{WrongUsage, resolve, warn};
+use crate::platform::Store;
+use crate::play::{self, Playlist, Show};
+use crate::work::Opening;
+use crate::workbench::{Options, Workbench};
+
+const LIBRARIES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libegl1 libgl1 libgl1-mesa-dri";
+
+pub fn workbench(argument: Option<&Path>, changes: &Changes) -> Result<()> {
+    if argument.is_none() && *changes != Changes::default() {
+        return Err(WrongUsage("name the preset to change, as in `demolab fire --set decay=2`".into()).into());
+    }
+    let opening =
+        argument.map(resolve::stored).transpose()?.map(|stored| Opening::from_file(stored.preset, stored.file));
+    let opening =
+        opening.map(|mut opening| resolve::apply(changes, &mut opening.preset).map(|()| opening)).transpose()?;
+    let options = Options { store: Store::usual(), opening: opening.map(Ok), has_system_dialogs: true };
+    let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([360.0, 360.0]);
+    open(viewport, |ctx| Box::new(Workbench::new(ctx, options)))
 }
-pub fn play(_: &super::args::Play) -> anyhow::Result<()> {
-    anyhow::bail!("render")
+
+pub fn play(args: &Play) -> Result<()> {
+    let mut found: Vec<Result<Preset>> = Vec::new();
+    for argument in &args.presets {
+        match presets_in(argument) {
+            Ok(paths) => found
+                .extend(paths.iter().map(|path| resolve::preset(path, &args.changes).map(|resolved| resolved.preset))),
+            Err(error) => found.push(Err(error)),
+        }
+    }
+    if args.presets.is_empty() {
+        found.extend(
+            play::whole_gallery()
+                .into_iter()
+                .map(|mut preset| resolve::apply(&args.changes, &mut preset).map(|()| preset)),
+        );
+    }
+    let presets: Vec<_> = found
+        .into_iter()
+        .filter_map(|preset| preset.map_err(|error| warn(format!("passed over: {error:#}"))).ok())
+        .collect();
+    ensure!(!presets.is_empty(), "there is nothing to play");
+    let playlist = Playlist {
+        presets,
+        each: args.each,
+        shuffles: args.shuffle,
+        fps: args.fps,
+        is_screensaver: args.screensaver,
+        is_embedded: false,
+        report: |problem| warn(format!("passed over: {problem}")),
+    };
+    let viewport = ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_fullscreen(!args.window);
+    open(viewport, |ctx| Box::new(Show::new(ctx, playlist)))
+}
+
+/// The presets in a folder, by name, or else the argument itself.
+fn presets_in(argument: &Path) -> Result<Vec<PathBuf>> {
+    if !argument.is_dir() {
+        return Ok(vec![argument.into()]);
+    }
+    let is_preset = |path: &PathBuf| {
+        path.extension().is_some_and(|ending| {
+            ["json", "wgsl", "png", "apng", "gif"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        })
+    };
+    let entries = argument.read_dir().with_context(|| format!("cannot read {}", argument.display()))?;
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_preset).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+fn open(viewport: ViewportBuilder, create: impl FnOnce(&egui::Context) -> Box<dyn eframe::App>) -> Result<()> {
+    static IS_OPEN: AtomicBool = AtomicBool::new(false);
+    // winit panics when a system library is missing. Until the window is open, that is an ordinary error.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if IS_OPEN.load(Ordering::Relaxed) {
+            usual_hook(panic);
+        }
+    }));
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../../../assets/demolab.png"))?;
+    // Dithering would change the palette's exact colours.
+    let options = eframe::NativeOptions {
+        viewport: viewport.with_app_id("demolab").with_icon(icon),
+        dithering: false,
+        ..Default::default()
+    };
+    let create: eframe::AppCreator = Box::new(|context| {
+        IS_OPEN.store(true, Ordering::Relaxed);
+        Ok(create(&context.egui_ctx))
+    });
+    let cause = match panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("demolab", options, create))) {
+        Ok(Ok(())) => return Ok(()),
+        Ok(Err(error)) => error.to_string(),
+        Err(panic) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(panic),
+        Err(panic) => panic.downcast::<String>().map_or("a system library is missing".into(), |message| *message),
+    };
+    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
+    // winit's errors start with the place in its own source.
+    let cause = if has_display || !cfg!(target_os = "linux") {
+        cause.rsplit(": ").next().unwrap_or_default()
+    } else {
+        "there is no display"
+    };
+    Err(anyhow!(
+        "cannot open a window: {cause}\nThe window needs a desktop, and on Debian or Ubuntu:\n  sudo apt install {LIBRARIES}\n\
+         `demolab render` needs neither; try `demolab render fire -o fire.gif`."
+    ))
 }

@@ -39,7 +39,7 @@ params!(Settings {
         wind: -1.0..1.0 = 0.0, "Wind", "heights/s", "Leans the flames to the left or right";
     }
     "Fuel" {
-        fuel: 0.2..1.5 = 1.0, "Fuel", "×", "How hot the flames start";
+        fuel: 0.2..1.5 = 1.0, "Fuel", "times", "How hot the flames start";
         sparks: 0.0..1.0 = 0.2, "Sparks", "", "How many hot specks fly off";
         grain: 0.0..1.0 = 0.0, "Grain", "", "Mixes in the raw, pixel by pixel randomness of the classic fire";
     }
@@ -216,8 +216,7 @@ fn burn<S: Simd>(
     let splat = |value: f32| S::i16s::splat(simd, value.round() as i16);
     let subpixel = Subpixel::reaching(height / 12.0);
     let per_speed = DT * height * subpixel.per_pixel();
-    let wind = splat(-settings.wind * per_speed);
-    let decay = splat(settings.decay * settings.speed * DT * f32::from(FULL) * 65536.0 / USUAL_COOLING);
+    let decay = settings.decay * settings.speed * DT * f32::from(FULL) * 65536.0 / USUAL_COOLING;
     let graininess = splat(settings.grain * 0.12 * 131_072.0);
     let (zero, full, last_column) = (splat(0.0), splat(FULL.into()), splat(width as f32 - 1.0));
     let (mut averaged, lanes) = (ScratchRow::default(), S::i16s::LEN);
@@ -230,9 +229,12 @@ fn burn<S: Simd>(
         }
         repeat_edges(&mut averaged, width);
 
-        let altitude = 1.0 - y as f32 / height;
-        let twist =
-            splat(2.0 * settings.turbulence * 2.0 * settings.speed * per_speed * (0.35 + 1.3 * altitude).min(1.0));
+        // Rows that came in during this tick get only their part of it, or each tick would leave a stripe.
+        let (altitude, share) = (1.0 - y as f32 / height, ((height - y as f32) / rise as f32).min(1.0));
+        let (decay, wind) = (splat(decay * share), splat(-settings.wind * per_speed * share));
+        let twist = splat(
+            2.0 * settings.turbulence * 2.0 * settings.speed * per_speed * share * (0.35 + 1.3 * altitude).min(1.0),
+        );
         let (warp_above, warp_below, warp_down) = fire.warp.rows(fire.travel, y);
         let (cool_above, cool_below, cool_down) = fire.cooling.rows(fire.travel, y);
         let (warp_down, cool_down) = (weight(simd, warp_down), weight(simd, cool_down));

@@ -1,0 +1,175 @@
+//! The code editor.
+
+mod edits;
+mod highlight;
+
+use effects::Preset;
+use effects::code::{CodeError, STARTER};
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
+use egui::{
+    Align2, Event, Frame, Grid, Id, Key, Label, Margin, Panel, RichText, ScrollArea, Sense, TextBuffer, TextEdit, Ui,
+    pos2,
+};
+
+use self::edits::{Edit, matching_brackets};
+use self::highlight::{FONT, highlight};
+use super::widgets::{caption_ui, from_right, opener_ui, padded, popover};
+use super::{notices, theme};
+
+#[derive(Default)]
+pub struct Editor {
+    /// Key presses that wait for the next frame, so that they keep their order.
+    deferred: Vec<Event>,
+    wants_focus: bool,
+}
+
+fn id() -> Id {
+    Id::unique("code")
+}
+
+fn byte_at(text: &str, cursor: CCursor) -> usize {
+    text.char_indices().nth(cursor.index.0).map_or(text.len(), |(at, _)| at)
+}
+
+fn selection(ctx: &egui::Context, text: &str) -> Option<std::ops::Range<usize>> {
+    let [start, end] = TextEditState::load(ctx, id())?.cursor.char_range()?.sorted_cursors();
+    Some(byte_at(text, start)..byte_at(text, end))
+}
+
+fn select(ctx: &egui::Context, text: &str, bytes: std::ops::Range<usize>) {
+    let [start, end] =
+        [bytes.start, bytes.end].map(|at| CCursor::new(text[..text.floor_char_boundary(at)].chars().count()));
+    let mut state = TextEditState::load(ctx, id()).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
+    state.store(ctx, id());
+}
+
+fn edit_for(event: &Event) -> Option<Edit> {
+    match event {
+        Event::Text(text) if text == "}" => Some(Edit::CloseBrace),
+        Event::Key { key, pressed: true, modifiers, .. } => match key {
+            Key::Enter => Some(Edit::NewLine),
+            Key::Tab => Some(if modifiers.shift { Edit::Outdent } else { Edit::Indent }),
+            Key::Slash if modifiers.command && !modifiers.alt => Some(Edit::ToggleComment),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+impl Editor {
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// `error` is the latest trouble, with the code that it is about.
+    pub fn ui(&mut self, ui: &mut Ui, preset: &mut Preset, error: Option<(&CodeError, &str)>) {
+        ui.horizontal(|ui| {
+            caption_ui(ui, "Code");
+            from_right(ui, |ui| {
+                popover(&opener_ui(ui, "Reference"), 380.0, reference_ui);
+                if preset.code().is_some() && ui.button("Remove").on_hover_text("Go back to the bare effect").clicked()
+                {
+                    _ = preset.set_code(None);
+                }
+            });
+        });
+        // The preset gets its code only once something is typed.
+        let before = preset.code().unwrap_or(STARTER);
+        let mut text = before.to_owned();
+        let span = error.filter(|&(_, about)| about == before).and_then(|(error, _)| error.span.clone());
+        Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false).show(ui, |ui| {
+            if status_ui(ui, error.map(|(error, _)| error), preset.code().is_some()) {
+                span.clone().into_iter().for_each(|span| select(ui.ctx(), &text, span.start..span.start));
+                self.focus();
+            }
+        });
+        let has_edited = self.take_keys(ui, &mut text);
+        Frame::NONE.fill(theme::WELL).corner_radius(theme::RADIUS).show(ui, |ui| {
+            ScrollArea::both().auto_shrink(false).show(ui, |ui| self.text_ui(ui, &mut text, span, has_edited));
+        });
+        if text != before
+            && let Err(error) = preset.set_code(Some(&text))
+        {
+            notices::error(ui.ctx(), error);
+        }
+    }
+
+    /// Makes the edits that the text box would get wrong. Returns whether there were any.
+    fn take_keys(&mut self, ui: &Ui, text: &mut String) -> bool {
+        if !ui.memory(|memory| memory.has_focus(id())) {
+            self.deferred.clear();
+            return false;
+        }
+        let is_typing = |event: &Event| {
+            matches!(event, Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Key { pressed: true, .. })
+        };
+        let mut typed = std::mem::take(&mut self.deferred);
+        ui.input_mut(|input| typed.extend(input.events.extract_if(.., |event| is_typing(event))));
+        let ours = typed.iter().take_while(|event| edit_for(event).is_some()).count();
+        for edit in typed.drain(..ours).filter_map(|event| edit_for(&event)) {
+            let selected = edit.apply(text, selection(ui.ctx(), text).unwrap_or(0..0));
+            select(ui.ctx(), text, selected);
+        }
+        // The text box handles its events later, so any of ours that follow them must wait.
+        self.deferred =
+            typed.split_off(typed.iter().position(|event| edit_for(event).is_some()).unwrap_or(typed.len()));
+        ui.input_mut(|input| input.events.extend(typed));
+        if !self.deferred.is_empty() {
+            ui.ctx().request_repaint();
+        }
+        ours > 0
+    }
+
+    fn text_ui(&mut self, ui: &mut Ui, text: &mut String, error: Option<std::ops::Range<usize>>, has_edited: bool) {
+        let gutter = 18 + 8 * (text.lines().count().max(10).ilog10() as i8 + 1);
+        let caret = selection(ui.ctx(), text).filter(|_| ui.memory(|memory| memory.has_focus(id())));
+        let brackets = caret.and_then(|caret| matching_brackets(text, caret.end));
+        let mut layouter = |ui: &Ui, code: &dyn TextBuffer, _| {
+            ui.painter().layout_job(highlight(code.as_str(), error.as_ref(), brackets))
+        };
+        let frame = Frame::NONE.inner_margin(Margin { left: gutter, ..Margin::same(8) });
+        let edit = TextEdit::multiline(text).id(id()).code_editor().frame(frame).layouter(&mut layouter);
+        let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
+        let response = (*output.response).clone().accessible_name("Code editor");
+        if std::mem::take(&mut self.wants_focus) {
+            response.request_focus();
+        }
+        if let Some(cursor) = output.cursor_range.filter(|_| has_edited) {
+            ui.scroll_to_rect(
+                output.galley.pos_from_cursor(cursor.primary).translate(output.galley_pos.to_vec2()).expand(20.0),
+                None,
+            );
+        }
+        for (number, row) in (1..).zip(&output.galley.rows) {
+            let at = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.pos.y);
+            if ui.clip_rect().y_range().expand(20.0).contains(at.y) {
+                ui.painter().text(at, Align2::RIGHT_TOP, number, FONT, theme::QUIET.gamma_multiply(0.6));
+            }
+        }
+    }
+}
+
+/// Returns whether an error was clicked.
+fn status_ui(ui: &mut Ui, error: Option<&CodeError>, has_code: bool) -> bool {
+    let Some(CodeError { message, place, .. }) = error else {
+        ui.label(RichText::new(if has_code { "Running" } else { "Type, and the picture follows." }).small().weak());
+        return false;
+    };
+    let place = place.map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));
+    ui.add(Label::new(RichText::new(place + message).color(theme::ERROR)).wrap().sense(Sense::click())).clicked()
+}
+
+fn reference_ui(ui: &mut Ui) {
+    ui.label("pixel(p) returns a place on the palette, from 0 to 1. p is (0, 0) in the middle, with y up, and the picture is 1 high.");
+    Grid::new("scope").min_row_height(18.0).spacing([14.0, 2.0]).show(ui, |ui| {
+        for (name, meaning) in shader::SCOPE {
+            ui.label(RichText::new(name).monospace().color(theme::ACCENT));
+            ui.weak(meaning);
+            ui.end_row();
+        }
+    });
+    ui.label("This makes a slider:");
+    ui.label(highlight("override zoom = 2.0; // 0.5..8", None, None));
+}

@@ -1,0 +1,63 @@
+//! Icons drawn as lines, so that they are sharp at any scale and need no font.
+
+use std::f32::consts::{PI, TAU};
+
+use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Play,
+    Pause,
+    Step,
+    Reset,
+    Undo,
+    Redo,
+    Wave,
+    Down,
+    Close,
+    Plus,
+    More,
+    Expand,
+}
+
+impl Icon {
+    /// About 12 points across.
+    pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {
+        let place = |points: &[(f32, f32)]| points.iter().map(|&(x, y)| centre + vec2(x, y)).collect::<Vec<_>>();
+        let stroke =
+            |width: f32, points: &[(f32, f32)]| _ = painter.add(Shape::line(place(points), Stroke::new(width, color)));
+        let fill = |points: &[(f32, f32)]| _ = painter.add(Shape::convex_polygon(place(points), color, Stroke::NONE));
+        let curve =
+            |at: &dyn Fn(f32) -> Vec2| (0..=16).map(|i| at(i as f32 / 16.0).into()).collect::<Vec<(f32, f32)>>();
+        match self {
+            Self::Play => fill(&[(-3.5, -5.5), (5.5, 0.0), (-3.5, 5.5)]),
+            Self::Pause => [-3.0, 3.0].into_iter().for_each(|x| stroke(3.0, &[(x, -5.0), (x, 5.0)])),
+            Self::Step => {
+                fill(&[(-5.0, -5.0), (2.5, 0.0), (-5.0, 5.0)]);
+                stroke(2.0, &[(4.5, -5.0), (4.5, 5.0)]);
+            }
+            Self::Reset => {
+                stroke(1.4, &curve(&|t| Vec2::angled(-2.5 + t * 5.0) * 4.6));
+                fill(&[(-5.6, -5.4), (-1.2, -1.4), (-5.6, -0.9)]);
+            }
+            Self::Undo | Self::Redo => {
+                let side = if matches!(self, Self::Undo) { 1.0 } else { -1.0 };
+                let bend = curve(&|t| vec2(side * (2.0 + 3.6 * (PI * t).sin()), 1.6 - 3.6 * (PI * t).cos()));
+                stroke(1.5, &[&[(-5.0 * side, -2.0)], &bend[..], &[(-2.0 * side, 5.2)]].concat());
+                stroke(1.5, &[(-2.0 * side, -5.2), (-5.4 * side, -2.0), (-2.0 * side, 1.2)]);
+            }
+            Self::Wave => stroke(1.4, &curve(&|t| vec2(12.0 * t - 6.0, -3.5 * (TAU * t).sin()))),
+            Self::Down => stroke(1.3, &[(-3.2, -1.4), (0.0, 1.8), (3.2, -1.4)]),
+            Self::Close => [-4.0, 4.0].into_iter().for_each(|y| stroke(1.4, &[(-4.0, y), (4.0, -y)])),
+            Self::Plus => [(5.0, 0.0), (0.0, 5.0)].into_iter().for_each(|(x, y)| stroke(1.5, &[(-x, -y), (x, y)])),
+            Self::More => {
+                [-5.0, 0.0, 5.0].into_iter().for_each(|x| _ = painter.circle_filled(centre + vec2(x, 0.0), 1.4, color))
+            }
+            Self::Expand => {
+                for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+                    stroke(1.4, &[(2.0 * x, 5.0 * y), (5.5 * x, 5.0 * y), (5.5 * x, 1.8 * y)]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The panels. Each is handed only what it edits, and asks for anything more with a [`Command`].
+
+pub mod canvas;
+mod command;
+pub mod dialogs;
+pub mod editor;
+pub mod export;
+pub mod gallery;
+mod icons;
+pub mod notices;
+pub mod params;
+pub mod path_prompt;
+mod slider;
+pub mod stats;
+pub mod studio;
+pub mod theme;
+pub mod top_bar;
+pub mod transport;
+pub mod widgets;
+
+pub use command::{Action, Command, pressed_actions};

@@ -1,0 +1,132 @@
+//! The tools that change a whole palette, its cycling, and the cosine generator.
+
+use effects::Param;
+use egui::{DragValue, Ui};
+use palette::{Cosine, Grade, Palette};
+
+use crate::ui::slider::{knob, label_ui, row_ui, slider_ui};
+use crate::ui::widgets::caption_ui;
+
+type Tool = (&'static str, &'static str, fn(&mut Palette));
+
+pub const REVERSE: Tool = ("Reverse", "Swap the ends", Palette::reverse);
+pub const SIMPLIFY: Tool = ("Simplify", "The fewest stops that look the same", Palette::simplify);
+const TOOLS: [Tool; 9] = [
+    REVERSE,
+    ("Mirror", "There and back again", Palette::mirror),
+    ("Repeat", "Twice over", Palette::repeat),
+    SIMPLIFY,
+    ("Spread evenly", "The same gap between all stops", Palette::spread_evenly),
+    ("Close the loop", "End on the first colour, so that cycling shows no edge", Palette::close_loop),
+    ("VGA", "6 bits a channel", |palette| palette.limit_bits(6)),
+    ("Amiga", "4 bits a channel", |palette| palette.limit_bits(4)),
+    ("Dark becomes transparent", "For overlays. Over black it looks as it does now.", Palette::dark_to_transparent),
+];
+
+pub fn tool_ui(ui: &mut Ui, (name, help, apply): Tool, palette: &mut Palette) {
+    if ui.button(name).on_hover_text(help).clicked() {
+        apply(palette);
+    }
+}
+
+/// Sliders that start from one palette each time, so that moving one back loses nothing.
+pub struct Adjust {
+    /// The palette that they started from, and what they last made of it.
+    grading: Option<(Palette, Palette)>,
+    values: [f64; 4],
+    bands: usize,
+    bits: u32,
+}
+
+impl Default for Adjust {
+    fn default() -> Self {
+        Self { grading: None, values: [0.0; 4], bands: 8, bits: 3 }
+    }
+}
+
+impl Adjust {
+    pub fn ui(&mut self, ui: &mut Ui, palette: &mut Palette) {
+        ui.horizontal_wrapped(|ui| TOOLS.into_iter().for_each(|tool| tool_ui(ui, tool, palette)));
+        ui.horizontal(|ui| {
+            if ui.button("Posterise").clicked() {
+                palette.posterize(self.bands);
+            }
+            ui.add(DragValue::new(&mut self.bands).range(2..=256).speed(0.1).suffix(" colours"))
+                .accessible_name("Posterise to");
+            if ui.button("Limit").on_hover_text("To this many bits a channel").clicked() {
+                palette.limit_bits(self.bits);
+            }
+            ui.add(DragValue::new(&mut self.bits).range(1..=7).speed(0.05).suffix(" bits"))
+                .accessible_name("Bits a channel");
+        });
+        ui.separator();
+
+        let knobs = [
+            knob("Hue", [-180.0, 180.0], 0.0, "degrees", "Turns every colour round the hue circle"),
+            knob("Saturation", [0.0, 2.0], 1.0, "times", "How vivid the colours are"),
+            knob("Contrast", [0.2, 2.0], 1.0, "times", "How far the colours are from middle grey"),
+            knob("Shift", [-0.5, 0.5], 0.0, "turns", "Moves the colours along, round the ends"),
+        ];
+        if self.grading.as_ref().is_none_or(|(_, result)| result != palette) {
+            (self.grading, self.values) =
+                (Some((palette.clone(), palette.clone())), knobs.each_ref().map(|knob| knob.default));
+        }
+        let before = self.values;
+        knobs.iter().zip(&mut self.values).for_each(|(knob, value)| row_ui(ui, knob, value));
+        if let Some((start, result)) = self.grading.as_mut().filter(|_| self.values != before) {
+            let [hue, saturation, contrast, _] = self.values.map(|value| value as f32);
+            result.clone_from(start);
+            result.grade(Grade { hue, saturation, contrast });
+            result.shift(self.values[3]);
+            palette.clone_from(result);
+        }
+    }
+}
+
+pub fn cycle_knob() -> Param {
+    knob("Cycle", [-1.0, 1.0], 0.0, "turns/s", "Rolls the colours through the picture, either way")
+}
+
+pub fn cycle_ui(ui: &mut Ui, palette: &mut Palette) {
+    row_ui(ui, &cycle_knob(), &mut palette.cycle);
+    let [from, to] = &mut palette.cycle_range;
+    row_ui(ui, &knob("From", [0.0, 1.0], 0.0, "", "Where the part that cycles starts"), from);
+    *to = to.max(*from);
+    row_ui(ui, &knob("To", [0.0, 1.0], 1.0, "", "Where the part that cycles ends"), to);
+    *from = from.min(*to);
+}
+
+pub fn cosine_ui(ui: &mut Ui, cosine: &mut Cosine, palette: &mut Palette) {
+    let before = *cosine;
+    let width = (ui.available_width() - crate::ui::slider::LABEL_WIDTH) / 3.0 - ui.spacing().item_spacing.x;
+    ui.horizontal(|ui| {
+        label_ui(ui, "");
+        for name in ["Red", "Green", "Blue"] {
+            ui.allocate_ui(egui::vec2(width, 14.0), |ui| ui.vertical_centered(|ui| caption_ui(ui, name)));
+        }
+    });
+    let Cosine { base, swing, frequency, phase } = cosine;
+    for (name, top, channels) in
+        [("Base", 1.0, base), ("Swing", 1.0, swing), ("Frequency", 4.0, frequency), ("Phase", 1.0, phase)]
+    {
+        ui.horizontal(|ui| {
+            label_ui(ui, name);
+            for (channel, value) in ["red", "green", "blue"].into_iter().zip(channels) {
+                let param =
+                    Param { name: format!("{name} of {channel}").into(), ..knob(name, [0.0, top], 0.0, "", "") };
+                let mut number = f64::from(*value);
+                slider_ui(ui, &param, &mut number, None, width);
+                *value = number as f32;
+            }
+        });
+    }
+    let is_asked = ui.horizontal(|ui| {
+        if ui.button("Random phases").clicked() {
+            cosine.phase = [0, 16, 32].map(|shift| f32::from((crate::platform::entropy() >> shift) as u8) / 255.0);
+        }
+        ui.button("Use these").clicked()
+    });
+    if is_asked.inner || *cosine != before {
+        palette.recolor(cosine.palette());
+    }
+}

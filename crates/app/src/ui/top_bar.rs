@@ -1,0 +1,102 @@
+//! The bar of commands, with the work's name in the middle.
+
+use egui::{Button, RichText, Ui};
+
+use super::icons::Icon;
+use super::widgets::{
+    bare_icon_ui, caption_ui, field, from_right, icon_button_ui, menu, menu_item_ui, popover, primary, send,
+};
+use super::{Action, Command, theme};
+use crate::platform;
+use crate::work::Document;
+
+/// `site` is the address that shared links lead to. A compact bar folds most commands into its menu.
+pub fn top_bar_ui(
+    ui: &mut Ui,
+    document: &mut Document,
+    site: &mut String,
+    is_coding: bool,
+    is_compact: bool,
+    commands: &mut Vec<Command>,
+) {
+    let button =
+        |ui: &mut Ui, action: Action, commands: &mut Vec<Command>| send(ui.button(action.title()), action, commands);
+    ui.horizontal(|ui| {
+        if !is_compact {
+            ui.label(RichText::new("demolab").font(theme::bold(16.0)));
+            ui.add_space(12.0);
+            button(ui, Action::Open, commands);
+            button(ui, Action::Save, commands);
+        }
+        menu(&icon_button_ui(ui, Icon::More, "Menu"), |ui| {
+            use Action::*;
+            let folded: &[_] = if is_compact { &[Open, Save, Surprise] } else { &[] };
+            for group in [folded, &[New, SaveAs, AddToGallery], &[SaveFrame, CopyFrame]]
+                .into_iter()
+                .filter(|group| !group.is_empty())
+            {
+                group.iter().for_each(|&action| menu_item_ui(ui, action, commands));
+                ui.separator();
+            }
+            menu_item_ui(ui, Shortcuts, commands);
+        });
+        for (icon, action, can) in
+            [(Icon::Undo, Action::Undo, document.can_undo()), (Icon::Redo, Action::Redo, document.can_redo())]
+        {
+            ui.add_enabled_ui(can, |ui| send(bare_icon_ui(ui, icon, action.title(), theme::TEXT), action, commands));
+        }
+        from_right(ui, |ui| {
+            send(ui.add(primary("Export")), Action::Export, commands);
+            if !is_compact && platform::site().is_none() {
+                popover(&split_ui(ui, "Share options"), 300.0, |ui| site_ui(ui, site));
+            }
+            button(ui, Action::Share, commands);
+            if !is_compact {
+                send(ui.add(Button::new("Code").selected(is_coding)), Action::ToggleCode, commands);
+                menu(&split_ui(ui, "Surprise options"), |ui| {
+                    [Action::SurpriseParams, Action::SurprisePalette]
+                        .into_iter()
+                        .for_each(|action| menu_item_ui(ui, action, commands));
+                });
+                button(ui, Action::Surprise, commands);
+            }
+            ui.centered_and_justified(|ui| name_ui(ui, document));
+        });
+    });
+}
+
+/// The arrow at the right of the button that is added next.
+fn split_ui(ui: &mut Ui, name: &str) -> egui::Response {
+    let arrow = ui.add(Button::new("").min_size(egui::vec2(20.0, 0.0))).accessible_name(name);
+    Icon::Down.paint(ui.painter(), arrow.rect.center(), theme::QUIET);
+    ui.add_space(1.0 - ui.spacing().item_spacing.x);
+    arrow
+}
+
+fn site_ui(ui: &mut Ui, site: &mut String) {
+    caption_ui(ui, "Share as a link");
+    ui.weak(
+        "Share copies a code. Give it the address of a hosted demolab, and it copies a link that opens in any browser.",
+    );
+    ui.add(field(site, "https://example.org/demolab/").desired_width(f32::INFINITY)).accessible_name("Site address");
+}
+
+fn name_ui(ui: &mut Ui, document: &mut Document) {
+    let mut title = egui::text::LayoutJob::default();
+    let name = if document.preset.name.trim().is_empty() { "Untitled" } else { &document.preset.name };
+    for (text, color) in
+        [(&*format!("{name:.80}"), theme::TEXT), (if document.is_edited() { "  •  edited" } else { "" }, theme::QUIET)]
+    {
+        title.append(text, 0.0, egui::TextFormat::simple(egui::FontId::proportional(13.0), color));
+    }
+    let button = ui.add(Button::new(title).frame(false).truncate()).on_hover_text("Name and author");
+    popover(&button, 260.0, |ui| {
+        for (name, text) in [("Name", &mut document.preset.name), ("Author", &mut document.preset.author)] {
+            caption_ui(ui, name);
+            ui.add(field(text, "").desired_width(f32::INFINITY)).accessible_name(name);
+        }
+        if let Some((path, _)) = &document.origin().file {
+            ui.label(RichText::new(path.display().to_string()).small().weak());
+        }
+    });
+}
