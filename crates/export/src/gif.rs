@@ -1,12 +1,14 @@
 //! GIF. A frame's pixels are the field's indices, with a table of its own where the palette cycles.
 
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use effects::Field;
 use palette::{Color, Table};
 
 use crate::embedded::GIF_COMMENT;
+use crate::lzw::{self, Underneath};
 use crate::ordered::Ordered;
 use crate::{Error, Settings, Sink};
 
@@ -45,29 +47,25 @@ impl<'a> Gif<'a> {
 
 impl Sink for Gif<'_> {
     fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
-        let (field, table) = (Arc::new(field.clone()), table.clone());
-        let has_holes = self.global.iter().any(is_clear);
+        let (field, has_holes) = (Arc::new(field.clone()), self.global.iter().any(is_clear));
         let last = self.last.replace((field.clone(), table.clone()));
-        let underneath = last.filter(|(_, last_table)| !has_holes && *last_table == table).map(|(field, _)| field);
-        let mut frame = gif::Frame {
+        let underneath = last.filter(|(_, last_table)| !has_holes && last_table == table).map(|(field, _)| field);
+        let frame = gif::Frame {
             delay: self.settings.delay(self.added, 100),
             // Earlier frames must not show through the holes.
             dispose: if has_holes { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep },
             width: field.size().width() as u16,
-            height: field.size().height() as u16,
-            palette: (table != self.global).then(|| rgb(&table)),
+            palette: (*table != self.global).then(|| rgb(table)),
             ..gif::Frame::default()
         };
         self.added += 1;
+        let table = table.clone();
         let oldest = self.encoding.push(move || {
-            let mut indices = field.indices().to_vec();
-            frame.transparent = merge_alike(&mut indices, &table);
-            if let Some(underneath) = underneath {
-                frame.transparent = clear_unchanged(&mut indices, field.indices(), underneath.indices());
-            }
-            frame.buffer = indices.into();
-            frame.make_lzw_pre_encoded();
-            frame
+            let (width, rows) = (field.size().width(), changed_rows(&field, underneath.as_deref()));
+            let part = rows.start * width..rows.end * width;
+            let before = underneath.as_ref().map(|before| &before.indices()[part.clone()]);
+            let (data, transparent) = compress(&field.indices()[part], &table, before, has_holes);
+            gif::Frame { buffer: data.into(), transparent, top: rows.start as u16, height: rows.len() as u16, ..frame }
         });
         Ok(oldest.map_or(Ok(()), |frame| self.encoder.write_lzw_pre_encoded_frame(&frame))?)
     }
@@ -81,24 +79,28 @@ impl Sink for Gif<'_> {
     }
 }
 
-/// Gives pixels that look alike one index, which packs better. Returns the clear one, if there is one.
-fn merge_alike(indices: &mut [u8], table: &Table) -> Option<u8> {
-    let look = |color: &Color| (!is_clear(color)).then(|| color.to_rgb());
-    let first_alike = table.map(|color| table.iter().position(|other| look(other) == look(&color)).unwrap_or(0) as u8);
-    indices.iter_mut().for_each(|index| *index = first_alike[usize::from(*index)]);
-    table.iter().position(is_clear).map(|index| index as u8)
+/// From the first row that changed to the last. A frame needs at least one.
+fn changed_rows(field: &Field, underneath: Option<&Field>) -> Range<usize> {
+    let Some(underneath) = underneath else { return 0..field.size().height() };
+    let changes = || field.rows().zip(underneath.rows()).map(|(now, before)| now != before);
+    changes().position(|changed| changed).unwrap_or(0)..changes().rposition(|changed| changed).unwrap_or(0) + 1
 }
 
-/// Lets the last frame show through where nothing changed, if that makes for longer runs and an index is spare.
-fn clear_unchanged(indices: &mut [u8], now: &[u8], before: &[u8]) -> Option<u8> {
-    if std::env::var("PLAIN").is_ok() {
-        return None;
-    }
-    let mut is_used = [false; 256];
-    indices.iter().for_each(|&index| is_used[usize::from(index)] = true);
-    let spare = is_used.iter().position(|is_used| !is_used)? as u8;
-    for (index, (now, before)) in indices.iter_mut().zip(now.iter().zip(before)) {
-        *index = if now == before { spare } else { *index };
-    }
-    Some(spare)
+/// A frame's data and its transparent index. Entries that look alike share one index, which packs
+/// better and leaves others spare.
+fn compress(indices: &[u8], table: &Table, underneath: Option<&[u8]>, has_holes: bool) -> (Vec<u8>, Option<u8>) {
+    let looks = table.map(|color| (!is_clear(&color)).then(|| color.to_rgb()));
+    let first_alike = looks.map(|look| looks.iter().position(|other| *other == look).unwrap_or(0) as u8);
+    let merged = |indices: &[u8]| indices.iter().map(|&index| first_alike[usize::from(index)]).collect::<Vec<_>>();
+    let indices = merged(indices);
+    let spare = || {
+        let mut is_used = [false; 256];
+        indices.iter().for_each(|&index| is_used[usize::from(index)] = true);
+        is_used.iter().rposition(|is_used| !is_used)
+    };
+    let hole = table.iter().position(is_clear);
+    let clear = hole.or_else(|| (has_holes || underneath.is_some()).then(spare).flatten()).map(|index| index as u8);
+    let before = underneath.map(merged);
+    let underneath = before.as_deref().zip(clear).map(|(indices, clear)| Underneath { indices, clear });
+    (lzw::encode(&indices, underneath), clear)
 }

@@ -8,6 +8,7 @@ mod clip;
 mod embedded;
 mod error;
 mod gif;
+mod lzw;
 mod ordered;
 mod pictures;
 mod png;

@@ -1,8 +1,8 @@
 //! Small pieces that several panels use.
 
 use egui::{
-    Align, Button, Color32, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, Response, RichText, Role,
-    Sense, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align, Button, Color32, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign, Response,
+    RichText, Role, Sense, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use palette::{Color, Table};
 
@@ -87,7 +87,11 @@ pub fn menu(opener: &Response, contents: impl FnOnce(&mut Ui)) {
 pub fn popover(opener: &Response, width: f32, contents: impl FnOnce(&mut Ui)) {
     let width = width.min(opener.ctx.content_rect().width() - 32.0);
     let frame = Frame::popup(&opener.ctx.global_style()).inner_margin(12);
+    // Upwards from the lower half, so that it leaves the gradient in view.
+    let is_low = opener.rect.top() > opener.ctx.content_rect().center().y;
+    let align = if is_low { RectAlign::TOP_END } else { RectAlign::BOTTOM_END };
     Popup::from_toggle_button_response(opener)
+        .align(align)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .gap(4.0)
         .frame(frame)

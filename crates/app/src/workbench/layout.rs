@@ -48,6 +48,10 @@ fn fixed(panel: Panel, size: f32, frame: Frame) -> Panel {
     panel.resizable(false).exact_size(size).frame(frame)
 }
 
+fn editor_panel(name: &str, width: f32, widest: f32) -> Panel {
+    Panel::left(name).frame(padded(12, 8)).resizable(true).default_size(width).size_range(260.0..=widest)
+}
+
 impl Workbench {
     pub(super) fn panels_ui(&mut self, ui: &mut Ui) {
         let window = ui.max_rect();
@@ -80,9 +84,12 @@ impl Workbench {
             self.sides_ui(ui, window)
         }
         CentralPanel::no_frame().show(ui, |ui| {
-            let area = ui.max_rect();
-            if self.document.preset.size.is_some() {
-                ui.painter().rect_filled(area, 0.0, theme::WELL);
+            let (whole, is_fixed) = (ui.max_rect(), self.document.preset.size.is_some());
+            // Opening the editor would otherwise crop the picture to a sliver.
+            let tallest = if self.layout.has_shown_code && !is_fixed { whole.width() * 0.75 } else { f32::INFINITY };
+            let area = Rect::from_center_size(whole.center(), egui::vec2(whole.width(), whole.height().min(tallest)));
+            if is_fixed || area != whole {
+                ui.painter().rect_filled(whole, 0.0, theme::WELL);
             }
             self.picture_ui(ui, area, true);
         });
@@ -104,15 +111,16 @@ impl Workbench {
             )
             .show(ui, |ui| self.gallery_ui(ui));
         }
+        // With room to spare, the editor runs the whole height, beside the palette.
+        let room = ui.available_width();
+        let is_editor_tall = room >= 900.0;
+        if self.layout.is_coding && is_editor_tall {
+            editor_panel("tall code", (room * 0.5).min(640.0), room - 460.0).show(ui, |ui| self.editor_ui(ui));
+        }
         fixed(Panel::bottom("palette"), studio_height, padded(12, 10)).show(ui, |ui| self.studio_ui(ui));
         self.transport_ui(ui);
-        if self.layout.is_coding {
-            let room = ui.available_width();
-            let panel = Panel::left("code").frame(padded(12, 8)).resizable(true);
-            panel
-                .default_size((room * 0.52).min(620.0))
-                .size_range(260.0..=room - 200.0)
-                .show(ui, |ui| self.editor_ui(ui));
+        if self.layout.is_coding && !is_editor_tall {
+            editor_panel("code", room * 0.56, room - 200.0).show(ui, |ui| self.editor_ui(ui));
         }
     }
 

@@ -4,6 +4,8 @@
 mod noise;
 mod sparks;
 
+use std::slice::ChunksMut;
+
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use rand::RngExt;
@@ -13,7 +15,8 @@ use self::sparks::Sparks;
 use crate::clock::{DT, seconds};
 use crate::effect::{Input, Simulation, mix_evenly};
 use crate::kernel::{
-    FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, load, mul_high, ramp, rng, store, weight,
+    Between, FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, mul_high, ramp, rng, round_wrapping,
+    slots, vectors,
 };
 use crate::param::params;
 use crate::stroke::Sweep;
@@ -120,13 +123,13 @@ impl Fire {
         let mut fed = ScratchRow::default();
         for y in height..=height + rows {
             self.fuel.prepare(travel, y..y + 1, input.cpu, |noise| (0.9 + 0.3 * noise) * f32::from(FULL));
-            let (above, below, down) = self.fuel.rows(travel, y);
+            let Between { above, below, down } = self.fuel.row(travel, y);
             let noise = above[MARGIN..].iter().zip(&below[MARGIN..]).zip(self.grain_row(input, y));
             dispatch!(input.cpu.0, _simd => {
                 for (cell, ((&above, &below), &grain)) in fed[..self.size.width()].iter_mut().zip(noise) {
                     let smooth = f32::from(above) + f32::from(below - above) * down;
                     let heat = fuel * (smooth + settings.grain * 0.35 * f32::from(grain));
-                    *cell = crate::kernel::round_wrapping(heat.clamp(0.0, FULL.into())) as i16;
+                    *cell = round_wrapping(heat.clamp(0.0, FULL.into())) as i16;
                 }
             });
             self.heat.cells_mut(y).copy_from_slice(&fed[..self.size.width()]);
@@ -210,48 +213,69 @@ fn burn<S: Simd>(
     input: &Input,
     rise: usize,
     top: usize,
-    band: std::slice::ChunksMut<i16>,
+    band: ChunksMut<i16>,
 ) {
     let (width, height) = (fire.size.width(), fire.size.height() as f32);
-    let splat = |value: f32| S::i16s::splat(simd, value.round() as i16);
-    let subpixel = Subpixel::reaching(height / 12.0);
+    let (subpixel, last_column) = (Subpixel::reaching(height / 12.0), width as i16 - 1);
     let per_speed = DT * height * subpixel.per_pixel();
-    let decay = settings.decay * settings.speed * DT * f32::from(FULL) * 65536.0 / USUAL_COOLING;
-    let graininess = splat(settings.grain * 0.12 * 131_072.0);
-    let (zero, full, last_column) = (splat(0.0), splat(FULL.into()), splat(width as f32 - 1.0));
-    let (mut averaged, lanes) = (ScratchRow::default(), S::i16s::LEN);
-
+    let decay = settings.decay * settings.speed * DT * f32::from(FULL) / USUAL_COOLING;
+    let (mut averaged, mut offsets) = (ScratchRow::default(), ScratchRow::default());
     for (y, row) in (top..).zip(band) {
-        let [above, level, below] = [(y + rise).saturating_sub(1), y + rise, y + rise + 1].map(|y| fire.heat.row(y));
-        for x in (MARGIN..MARGIN + width).step_by(lanes) {
-            let sum = load(simd, above, x) + load(simd, below, x) + load(simd, level, x - 1) + load(simd, level, x + 1);
-            store::<S>(((sum + 2).cast_unsigned() >> 2).cast_signed(), &mut averaged, x);
-        }
-        repeat_edges(&mut averaged, width);
-
         // Rows that came in during this tick get only their part of it, or each tick would leave a stripe.
         let (altitude, share) = (1.0 - y as f32 / height, ((height - y as f32) / rise as f32).min(1.0));
-        let (decay, wind) = (splat(decay * share), splat(-settings.wind * per_speed * share));
-        let twist = splat(
-            2.0 * settings.turbulence * 2.0 * settings.speed * per_speed * share * (0.35 + 1.3 * altitude).min(1.0),
-        );
-        let (warp_above, warp_below, warp_down) = fire.warp.rows(fire.travel, y);
-        let (cool_above, cool_below, cool_down) = fire.cooling.rows(fire.travel, y);
-        let (warp_down, cool_down) = (weight(simd, warp_down), weight(simd, cool_down));
-        let grain = (settings.grain > 0.0).then(|| fire.grain_row(input, y));
-        let mut columns = ramp(simd);
-        for x in (MARGIN..MARGIN + width).step_by(lanes) {
-            let warp = lerp::<S>(load(simd, warp_above, x), load(simd, warp_below, x), warp_down);
-            let (whole, part) = subpixel.split::<S>(mul_high::<S>(warp, twist) + wind);
-            let [left, right] = Gather::<S>::new((columns + whole).max(zero).min(last_column)).pair(&averaged);
-            let mut heat = lerp::<S>(left, right, part);
-            if let Some(grain) = grain {
-                heat += mul_high::<S>(mul_high::<S>(heat, graininess), load(simd, grain, x - MARGIN));
-            }
-            let cooling = lerp::<S>(load(simd, cool_above, x), load(simd, cool_below, x), cool_down);
-            store::<S>((heat - mul_high::<S>(cooling, decay)).max(zero).min(full), row, x);
-            columns += lanes as i16;
+        let twist = settings.turbulence * 2.0 * settings.speed * (0.35 + 1.3 * altitude).min(1.0);
+        let push = [twist, -settings.wind].map(|speed| speed * per_speed * share);
+        average(simd, &fire.heat, y + rise, &mut averaged);
+        bend(simd, fire.warp.row(fire.travel, y), push, width, &mut offsets);
+        let (decay, mut columns) = (S::i16s::splat(simd, (decay * share * 65536.0) as i16), ramp(simd));
+        let cooling = fire.cooling.row(fire.travel, y).vectors(simd, width);
+        let places = (0..).step_by(S::i16s::LEN).zip(offsets[MARGIN..].chunks_exact(S::i16s::LEN));
+        for ((slot, cooling), (x, offsets)) in slots::<S>(row, width).zip(cooling).zip(places) {
+            let (whole, part) = subpixel.split::<S>(S::i16s::from_slice(simd, offsets));
+            let first = (x + subpixel.whole(offsets[0])).max(0).min(last_column);
+            let [left, right] =
+                Gather::<S>::starting_at(first, (columns + whole).max(0).min(last_column)).pair(&averaged);
+            let heat = lerp::<S>([left, right, part]) - mul_high::<S>(lerp::<S>(cooling), decay);
+            heat.max(0).store_slice(slot);
+            columns += S::i16s::LEN as i16;
+        }
+        if settings.grain > 0.0 {
+            roughen(simd, fire.grain_row(input, y), settings.grain, width, row);
         }
         repeat_edges(row, width);
+    }
+}
+
+#[inline(always)]
+fn average<S: Simd>(simd: S, heat: &Plane, y: usize, averaged: &mut [i16]) {
+    let (width, level) = (heat.width(), heat.row(y));
+    let across = vectors(simd, &level[MARGIN - 1..], width).zip(vectors(simd, &level[MARGIN + 1..], width));
+    let down = vectors(simd, &heat.row(y.saturating_sub(1))[MARGIN..], width).zip(vectors(
+        simd,
+        &heat.row(y + 1)[MARGIN..],
+        width,
+    ));
+    for (slot, ((left, right), (above, below))) in slots::<S>(averaged, width).zip(across.zip(down)) {
+        ((left + right + above + below + 2).cast_unsigned() >> 2).cast_signed().store_slice(slot);
+    }
+    repeat_edges(averaged, width);
+}
+
+/// How far sideways each cell looks: up to `twist` by the warp, and `wind` throughout.
+#[inline(always)]
+fn bend<S: Simd>(simd: S, warp: Between, [twist, wind]: [f32; 2], width: usize, offsets: &mut [i16]) {
+    let twist = S::i16s::splat(simd, (2.0 * twist) as i16);
+    for (slot, warp) in slots::<S>(offsets, width).zip(warp.vectors(simd, width)) {
+        (mul_high::<S>(lerp::<S>(warp), twist) + wind as i16).store_slice(slot);
+    }
+}
+
+/// At full `amount`, each cell gains or loses up to an eighth of its heat.
+#[inline(always)]
+fn roughen<S: Simd>(simd: S, grain: &[i16], amount: f32, width: usize, row: &mut [i16]) {
+    let amount = S::i16s::splat(simd, (amount * 16384.0) as i16);
+    for (slot, grain) in slots::<S>(row, width).zip(vectors(simd, grain, width)) {
+        let heat = S::i16s::from_slice(simd, slot);
+        (heat + mul_high::<S>(mul_high::<S>(heat, amount), grain)).min(FULL).store_slice(slot);
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rand::RngExt;
 
-use crate::kernel::{Plane, rng, round_wrapping};
+use crate::kernel::{Between, Plane, rng, round_wrapping};
 use crate::{Cpu, Size};
 
 /// Random values on a lattice, with so many cells to a picture height.
@@ -79,12 +79,16 @@ impl Noise {
         }
     }
 
-    /// The lines above and below row `y` of the picture, with margins, and how far down it lies between them.
+    /// Row `y` of the picture.
     #[inline(always)]
-    pub fn rows(&self, travel: f64, y: usize) -> (&[i16], &[i16], f32) {
+    pub fn row(&self, travel: f64, y: usize) -> Between<'_> {
         let at = self.line_at(travel, y);
         let line = at as u64;
-        (self.lines.row(slot(line)), self.lines.row(slot(line + 1)), (at - line as f64) as f32)
+        Between {
+            above: self.lines.row(slot(line)),
+            below: self.lines.row(slot(line + 1)),
+            down: (at - line as f64) as f32,
+        }
     }
 }
 

@@ -9,9 +9,36 @@ pub fn load<S: Simd>(simd: S, row: &[i16], at: usize) -> S::i16s {
     S::i16s::from_slice(simd, &row[at..at + S::i16s::LEN])
 }
 
+/// The vectors that cover the first `width` of `cells`.
 #[inline(always)]
-pub fn store<S: Simd>(values: S::i16s, row: &mut [i16], at: usize) {
-    values.store_slice(&mut row[at..at + S::i16s::LEN]);
+pub fn vectors<S: Simd>(simd: S, cells: &[i16], width: usize) -> impl Iterator<Item = S::i16s> {
+    let chunks = cells[..width.next_multiple_of(S::i16s::LEN)].chunks_exact(S::i16s::LEN);
+    chunks.map(move |chunk| S::i16s::from_slice(simd, chunk))
+}
+
+/// Room for the vectors that cover the `width` of a row with margins.
+#[inline(always)]
+pub fn slots<S: Simd>(row: &mut [i16], width: usize) -> std::slice::ChunksExactMut<'_, i16> {
+    row[MARGIN..][..width.next_multiple_of(S::i16s::LEN)].chunks_exact_mut(S::i16s::LEN)
+}
+
+/// A row that lies a share `down` of the way between two stored ones, which have margins.
+#[derive(Clone, Copy)]
+pub struct Between<'a> {
+    pub above: &'a [i16],
+    pub below: &'a [i16],
+    pub down: f32,
+}
+
+impl Between<'_> {
+    /// The arguments of [`lerp`], which the caller applies: vector instructions inside an iterator are
+    /// lost whenever the compiler leaves it out of line.
+    #[inline(always)]
+    pub fn vectors<S: Simd>(self, simd: S, width: usize) -> impl Iterator<Item = [S::i16s; 3]> {
+        let weight = S::i16s::splat(simd, (self.down * 32768.0) as i16);
+        let pairs = vectors(simd, &self.above[MARGIN..], width).zip(vectors(simd, &self.below[MARGIN..], width));
+        pairs.map(move |(above, below)| [above, below, weight])
+    }
 }
 
 /// 0, 1, 2 and so on.
@@ -28,15 +55,9 @@ pub fn mul_high<S: Simd>(a: S::i16s, b: S::i16s) -> S::i16s {
     low.unzip_high(high)
 }
 
-/// A share from 0 to 1 as [`lerp`] takes it.
-#[inline(always)]
-pub fn weight<S: Simd>(simd: S, share: f32) -> S::i16s {
-    S::i16s::splat(simd, (share * 32768.0) as i16)
-}
-
 /// From `a` towards `b` by `weight / 32768`, rounded down. The two must differ by less than 16384.
 #[inline(always)]
-pub fn lerp<S: Simd>(a: S::i16s, b: S::i16s, weight: S::i16s) -> S::i16s {
+pub fn lerp<S: Simd>([a, b, weight]: [S::i16s; 3]) -> S::i16s {
     let gap = b - a;
     a + mul_high::<S>(gap + gap, weight)
 }
@@ -54,6 +75,11 @@ impl Subpixel {
 
     pub fn per_pixel(self) -> f32 {
         (1 << self.bits) as f32
+    }
+
+    #[inline(always)]
+    pub fn whole(self, distance: i16) -> i16 {
+        distance >> self.bits
     }
 
     /// Whole pixels, and the rest as a weight for [`lerp`].
@@ -77,8 +103,14 @@ impl<S: Simd> Gather<S> {
     /// Columns run from -2 to the row's width.
     #[inline(always)]
     pub fn new(columns: S::i16s) -> Self {
+        Self::starting_at(columns[0], columns)
+    }
+
+    /// For callers that know the first column sooner than a vector can give it up.
+    #[inline(always)]
+    pub fn starting_at(first_column: i16, columns: S::i16s) -> Self {
         let lanes = S::i16s::LEN as i16;
-        let first = columns[0] - lanes / 4;
+        let first = first_column - lanes / 4;
         let offsets = (columns - first).cast_unsigned();
         let fits = offsets.simd_lt(2 * lanes as u16 - 1).all_true();
         let window = fits.then_some((first + MARGIN as i16) as usize);
@@ -95,10 +127,15 @@ impl<S: Simd> Gather<S> {
         [low.concat_swizzle_dyn(high, self.bytes), low.concat_swizzle_dyn(high, self.bytes + 2)]
     }
 
-    #[cold]
+    #[inline(always)]
     fn far_apart(columns: S::i16s, row: &[i16]) -> [S::i16s; 2] {
-        let cell = |lane: usize, right: usize| row[(columns[lane] + MARGIN as i16) as usize + right];
-        [0, 1].map(|right| S::i16s::from_fn(columns.token(), |lane| cell(lane, right)))
+        std::hint::cold_path();
+        let (mut left, mut right) = (columns, columns);
+        for lane in 0..S::i16s::LEN {
+            let at = (columns[lane] + MARGIN as i16) as usize;
+            (left[lane], right[lane]) = (row[at], row[at + 1]);
+        }
+        [left, right]
     }
 }
 

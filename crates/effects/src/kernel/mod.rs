@@ -13,7 +13,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 pub use cpu::Cpu;
 pub(crate) use cpu::{BAND_ROWS, both, each_band};
-pub(crate) use lanes::{Gather, Subpixel, lerp, load, mul_high, ramp, round_wrapping, sin_turns, store, weight};
+pub(crate) use lanes::{
+    Between, Gather, Subpixel, lerp, load, mul_high, ramp, round_wrapping, sin_turns, slots, vectors,
+};
 pub use paint::Painter;
 pub(crate) use plane::{FULL, MARGIN, Plane, ScratchRow};
 

@@ -12,7 +12,7 @@ use self::camera::{Camera, RowView};
 use self::strips::Strips;
 use crate::clock::{seconds, whole_turns};
 use crate::effect::{Input, Simulation, mix_evenly};
-use crate::kernel::{Gather, MARGIN, ScratchRow, each_band, lerp, rng, store};
+use crate::kernel::{Gather, MARGIN, ScratchRow, each_band, lerp, rng, slots};
 use crate::param::params;
 use crate::{Effect, Field, Seam, Size, TextParam};
 
@@ -152,16 +152,16 @@ fn draw_text<S: Simd>(simd: S, strips: &Strips, views: &[Option<RowView>], width
         let step = (texels_per_pixel * 65536.0) as i32;
         let first = (((length as i64 - 1) << 15) - i64::from(step) * (row.len() as i64 - 1) / 2) as i32;
         let mut low = S::i32s::from_fn(simd, |lane| lane as i32) * step + first;
-        for x in (0..row.len()).step_by(S::i16s::LEN) {
+        for slot in slots::<S>(&mut ink, row.len()) {
             let high = low + step.wrapping_mul(lanes);
             let columns = (low >> 16).narrow(high >> 16).max(-2).min(length as i16);
             let [left, right] = Gather::<S>::new(columns).pair(&texels);
-            store::<S>(lerp::<S>(left, right, (low >> 1).narrow(high >> 1) & i16::MAX), &mut ink, x);
+            lerp::<S>([left, right, (low >> 1).narrow(high >> 1) & i16::MAX]).store_slice(slot);
             low = high + step.wrapping_mul(lanes);
         }
 
         let gain = (view.brightness * 511.9) as u16;
-        for (index, &ink) in row.iter_mut().zip(ink.iter()) {
+        for (index, &ink) in row.iter_mut().zip(&ink[MARGIN..]) {
             let ink = ((u32::from(ink as u16) * u32::from(gain)) >> 16) as u8;
             *index = if ink > 0 { FIRST_TEXT_INDEX | ink } else { *index };
         }

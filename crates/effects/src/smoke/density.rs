@@ -7,9 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::flow::Flow;
 use crate::clock::DT;
-use crate::kernel::{
-    FULL, Gather, MARGIN, Plane, each_band, lerp, load, mul_high, ramp, round_wrapping, store, weight,
-};
+use crate::kernel::{FULL, Gather, MARGIN, Plane, each_band, lerp, load, mul_high, ramp, round_wrapping, slots};
 use crate::{Cpu, Field, Size};
 
 /// With fewer rows than this, bilinear fetching alone would blur the wisps away.
@@ -114,10 +112,10 @@ impl<S: Simd> Taps<S> {
 
     #[inline(always)]
     fn blend(&self) -> S::i16s {
-        let upper = lerp::<S>(self.upper[0], self.upper[1], self.across);
-        let lower = lerp::<S>(self.lower[0], self.lower[1], self.across);
+        let upper = lerp::<S>([self.upper[0], self.upper[1], self.across]);
+        let lower = lerp::<S>([self.lower[0], self.lower[1], self.across]);
         // Negated, this one rounds up where those round down, so that no smoke is lost to rounding.
-        -lerp::<S>(-upper, -lower, self.down)
+        -lerp::<S>([-upper, -lower, self.down])
     }
 
     /// Keeps a value within the four cells, so that a correction cannot overshoot.
@@ -135,11 +133,10 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
     // A fixed loss as well, so that the last haze clears.
     let fixed_loss = (pass.dissolve * DT * 0.02 * f32::from(FULL)).round() as i16;
     for (y, row) in (top..).zip(band) {
-        let ([across, down], past) = pass.flow.rows(y);
-        let (past, mut columns) = (weight(simd, past), ramp(simd));
-        for x in (MARGIN..MARGIN + width).step_by(S::i16s::LEN) {
-            let across = lerp::<S>(load(simd, across[0], x), load(simd, across[1], x), past);
-            let down = lerp::<S>(load(simd, down[0], x), load(simd, down[1], x), past);
+        let ([across, down], mut columns) = (pass.flow.row(y), ramp(simd));
+        let offsets = across.vectors(simd, width).zip(down.vectors(simd, width));
+        for (x, (slot, (across, down))) in (MARGIN..).step_by(S::i16s::LEN).zip(slots::<S>(row, width).zip(offsets)) {
+            let (across, down) = (lerp::<S>(across), lerp::<S>(down));
             let taps = Taps::<S>::fetch(pass, pass.smoke, (columns, y as i16), [across, down]);
             let density = match pass.guess {
                 None => taps.blend(),
@@ -149,7 +146,7 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
                     taps.limit(load(simd, guess.row(y), x) + ((load(simd, pass.smoke.row(y), x) - back) >> 1))
                 }
             };
-            store::<S>((density - mul_high::<S>(density, share_lost) - fixed_loss).max(0), row, x);
+            (density - mul_high::<S>(density, share_lost) - fixed_loss).max(0).store_slice(slot);
             columns += S::i16s::LEN as i16;
         }
         row[MARGIN + width..][..MARGIN].fill(0);

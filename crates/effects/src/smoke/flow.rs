@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::grid::Shape;
 use super::wind::Wind;
 use crate::clock::DT;
-use crate::kernel::{Gather, MARGIN, Plane, ScratchRow, Subpixel, lerp, load, round_wrapping, store};
+use crate::kernel::{Between, Gather, MARGIN, Plane, ScratchRow, Subpixel, lerp, round_wrapping, slots, vectors};
 use crate::{Cpu, Size};
 
 /// In picture heights a second, for wind and puff together.
@@ -45,12 +45,11 @@ impl Flow {
         dispatch!(cpu.0, simd => follow(simd, self, wind));
     }
 
-    /// For a row of pixels: the offsets above and below it, across and down, and how far down it lies.
+    /// The offsets of a row of pixels, across and down.
     #[inline(always)]
-    pub fn rows(&self, y: usize) -> ([[&[i16]; 2]; 2], f32) {
-        let (row, past) = between_cells(y, self.size.height(), self.shape.rows);
-        let [across, down] = &self.offsets;
-        ([[across.row(row), across.row(row + 1)], [down.row(row), down.row(row + 1)]], past)
+    pub fn row(&self, y: usize) -> [Between<'_>; 2] {
+        let (row, down) = between_cells(y, self.size.height(), self.shape.rows);
+        self.offsets.each_ref().map(|offsets| Between { above: offsets.row(row), below: offsets.row(row + 1), down })
     }
 }
 
@@ -58,16 +57,16 @@ impl Flow {
 fn follow<S: Simd>(simd: S, flow: &mut Flow, wind: &Wind) {
     let per_speed = -DT * flow.size.height() as f32 * flow.subpixel.per_pixel();
     let mut coarse = ScratchRow::default();
-    let (cells, weights) = (flow.columns.row(0), flow.columns.row(1));
+    let (cells, weights, width) = (flow.columns.row(0), flow.columns.row(1), flow.size.width());
     for ((offsets, velocity), puff) in flow.offsets.iter_mut().zip(&wind.velocity).zip(&wind.puff) {
         for y in 0..flow.shape.rows {
             for (offset, (speed, puff)) in coarse[MARGIN..].iter_mut().zip(velocity.row(y).iter().zip(puff.row(y))) {
                 *offset = round_wrapping((speed + puff).clamp(-TOP_SPEED, TOP_SPEED) * per_speed) as i16;
             }
-            let row = offsets.row_mut(y);
-            for x in (MARGIN..MARGIN + flow.size.width()).step_by(S::i16s::LEN) {
-                let [left, right] = Gather::<S>::new(load(simd, cells, x)).pair(&coarse);
-                store::<S>(lerp::<S>(left, right, load(simd, weights, x)), row, x);
+            let places = vectors(simd, &cells[MARGIN..], width).zip(vectors(simd, &weights[MARGIN..], width));
+            for (slot, (cell, weight)) in slots::<S>(offsets.row_mut(y), width).zip(places) {
+                let [left, right] = Gather::<S>::new(cell).pair(&coarse);
+                lerp::<S>([left, right, weight]).store_slice(slot);
             }
         }
     }
