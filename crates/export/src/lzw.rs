@@ -93,3 +93,26 @@ pub fn encode(indices: &[u8], underneath: Option<Underneath>) -> Vec<u8> {
     bits.bytes.extend(&bits.pending.to_le_bytes()[..bits.count.div_ceil(8) as usize]);
     bits.bytes
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// The lengths end the data at every code size, and on either side of a full dictionary.
+    #[test]
+    fn another_decoder_gets_the_frame_and_its_end_code() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let now: Vec<u8> = (0..30_000).map(|_| rng.random_range(0..255)).collect();
+        let before: Vec<u8> =
+            now.iter().enumerate().map(|(i, &index)| if i % 97 < 9 { index } else { rng.random() }).collect();
+        for length in (1..900).chain(3800..4500).chain([30_000]) {
+            let data = encode(&now[..length], Some(Underneath { indices: &before[..length], clear: 255 }));
+            let decoded = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, data[0]).decode(&data[1..]).unwrap();
+            let shown = decoded.iter().zip(&before).map(|(&index, &under)| if index == 255 { under } else { index });
+            assert!(shown.eq(now[..length].iter().copied()), "{length}");
+        }
+    }
+}

@@ -168,9 +168,7 @@ impl Canvas {
 
         let used = self.readback.slice(..(row_bytes * part.height()) as u64);
         gpu.wait_for(|done| used.map_async(wgpu::MapMode::Read, |_| done())).await?;
-        let bytes = used
-            .get_mapped_range()
-            .map_err(|error| CodeError::new(format!("the picture could not be read back: {error}")))?;
+        let bytes = used.get_mapped_range().map_err(|error| gpu.fail(error))?;
         let rows = || bytes.chunks(row_bytes).map(|row| &row.as_chunks::<4>().0[..texels]);
         for (indices, row) in
             picture.into_iter().flat_map(|picture| picture.indices_mut().chunks_mut(part.width())).zip(rows())

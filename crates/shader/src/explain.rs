@@ -7,7 +7,9 @@ use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
 use naga::proc::TypeResolution;
 use naga::valid::{CallError, ExpressionError, FunctionError, ValidationError};
-use naga::{Module, Span, WithSpan};
+use naga::{Module, Span, Statement, WithSpan};
+
+use crate::guard::walk;
 
 const BAD_FIT: &str =
     "`pixel` must be `fn pixel(p: vec2f) -> f32`, and `floor`, `select` and WGSL's types keep their meaning";
@@ -36,7 +38,15 @@ pub fn parse_error(code: &str, error: &ParseError) -> CodeError {
 
 pub fn validation_error(code: &str, module: &Module, error: &WithSpan<ValidationError>) -> CodeError {
     // The last span is the innermost.
-    let spans: Vec<_> = error.spans().map(|&(span, _)| span).collect();
+    let mut spans: Vec<_> = error.spans().map(|&(span, _)| span).collect();
+    // naga points at where a returned value was made, which may be far from the `return`.
+    if let ValidationError::Function { handle, source: FunctionError::InvalidReturnType { expression, .. }, .. } =
+        error.as_inner()
+    {
+        walk(&mut module.functions[*handle].body.clone(), &mut |statement, span| {
+            spans.extend(matches!(statement, Statement::Return { value } if value == expression).then_some(span));
+        });
+    }
     let innermost = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source()).last();
     let message = match error.as_inner() {
         ValidationError::EntryPoint { .. } => Some(BAD_FIT.into()),

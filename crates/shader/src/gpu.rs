@@ -39,11 +39,14 @@ impl Gpu {
         self.fault.get().is_some()
     }
 
-    pub fn check(&self) -> Result<(), CodeError> {
-        let plain = |fault: &String| fault.split_whitespace().collect::<Vec<_>>().join(" ");
-        self.fault
-            .get()
-            .map_or(Ok(()), |fault| Err(CodeError::new(format!("the graphics driver failed: {:.400}", plain(fault)))))
+    /// Gives up on the device, and says why.
+    pub fn fail(&self, cause: impl ToString) -> CodeError {
+        let cause = self.fault.get_or_init(|| cause.to_string()).split_whitespace().collect::<Vec<_>>().join(" ");
+        CodeError::new(format!("the graphics driver failed: {cause:.400}"))
+    }
+
+    fn check(&self) -> Result<(), CodeError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(self.fail(fault)))
     }
 
     /// Waits until the callback that is handed to `ask` has been called.

@@ -14,7 +14,7 @@ const LARGEST_TYPE_BYTES: u32 = 16 << 10;
 const MOST_OPERATIONS: usize = 40_000;
 
 /// Calls `visit` on every statement, innermost first.
-fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
+pub fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
     for (statement, span) in block.span_iter_mut() {
         match statement {
             Statement::Block(inner) => walk(inner, visit),

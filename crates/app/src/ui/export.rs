@@ -10,9 +10,9 @@ use egui::{Align2, Context, DragValue, ProgressBar, RichText, Ui, Window, vec2};
 use export::{Format, Settings};
 
 use super::icons::Icon;
-use super::slider::{label_ui, parse_number};
+use super::slider::label_ui;
 use super::transport::{sides_ui, sizes_ui};
-use super::widgets::{bare_icon_ui, choice_ui, from_right, menu, primary};
+use super::widgets::{bare_icon_ui, choice_ui, from_right, menu, number_field, primary};
 use super::{Command, notices, theme};
 use crate::platform;
 
@@ -131,8 +131,8 @@ fn settings_ui(ui: &mut Ui, settings: &mut Settings) {
         });
     };
     let number = |ui: &mut Ui, name: &str, value: &mut f64, range, unit: &str| {
-        ui.add(DragValue::new(value).range(range).speed(0.1).max_decimals(2).suffix(unit).custom_parser(parse_number))
-            .accessible_name(name);
+        let decimals = if value.fract() == 0.0 { usize::from(unit == " s") } else { 2 };
+        ui.add(number_field(value, range, decimals).speed(0.1).suffix(unit)).accessible_name(name);
     };
     row(ui, "Format", &mut |ui| {
         let mut formats = FORMATS;

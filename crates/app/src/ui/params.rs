@@ -4,9 +4,9 @@ use effects::{EFFECTS, Motion, Param, Preset, Shape, Value};
 use egui::{DragValue, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::icons::Icon;
-use super::slider::{self, Swing, label_ui, parse_number};
+use super::slider::{self, Swing, label_ui};
 use super::theme;
-use super::widgets::{bare_icon_ui, caption_ui, choice_ui, tabs_ui};
+use super::widgets::{bare_icon_ui, caption_ui, choice_ui, number_field, tabs_ui};
 use crate::platform;
 use crate::work::Document;
 
@@ -93,16 +93,10 @@ fn motion_ui(ui: &mut Ui, motion: &mut Motion, param: &Param, name: &str) {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 7.0);
     choice_ui(ui, &mut motion.shape, &SHAPES);
     ui.weak("every");
-    let period = DragValue::new(&mut motion.period)
-        .range(0.1..=600.0)
-        .clamp_existing_to_range(false)
-        .speed(0.05)
-        .max_decimals(2);
-    ui.add(period.suffix(" s").custom_parser(parse_number)).accessible_name(format!("Period of {name}"));
+    ui.add(number_field(&mut motion.period, 0.1..=600.0, 1).speed(0.05).suffix(" s"))
+        .accessible_name(format!("Period of {name}"));
     ui.weak("±");
-    let span = param.max - param.min;
-    let depth = DragValue::new(&mut motion.depth).range(0.0..=span).clamp_existing_to_range(false).speed(span / 400.0);
-    ui.add(depth.max_decimals(param.decimals() + 1).custom_parser(parse_number))
+    ui.add(number_field(&mut motion.depth, 0.0..=param.max - param.min, param.decimals()))
         .accessible_name(format!("Depth of {name}"));
 }
 

@@ -1,11 +1,11 @@
 //! One number's row: label, slider, typed value and reset.
 
 use effects::Param;
-use egui::{Align2, Color32, DragValue, FontId, Label, Rect, Sense, SliderClamping, Stroke, TextStyle, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Label, Rect, Sense, SliderClamping, Stroke, TextStyle, Ui, pos2, vec2};
 
 use super::icons::Icon;
 use super::theme::{self, ROW};
-use super::widgets::bare_icon_ui;
+use super::widgets::{bare_icon_ui, number_field};
 
 pub const LABEL_WIDTH: f32 = 80.0;
 const VALUE_WIDTH: f32 = 44.0;
@@ -58,19 +58,8 @@ pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
         ui.style_mut().drag_value_text_style = TextStyle::Monospace;
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
         (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size) = (2.0, vec2(VALUE_WIDTH, 22.0));
-        let mut typed = *value;
-        let field =
-            DragValue::new(&mut typed).speed((max - min) / 300.0).range(*min..=*max).clamp_existing_to_range(false);
-        let field =
-            field.custom_formatter(|number, _| format!("{number:.*}", param.decimals())).custom_parser(parse_number);
-        let response = ui
-            .add_sized([VALUE_WIDTH, 22.0], field.update_while_editing(false))
+        ui.add_sized([VALUE_WIDTH, 22.0], number_field(value, *min..=*max, param.decimals()))
             .accessible_name(format!("{name} value"));
-        // Leaving the field as it was must not round the value to the digits shown.
-        let is_retyped = parse_number(&format!("{value:.*}", param.decimals())) != Some(typed);
-        if response.changed() && (is_retyped || response.dragged()) {
-            *value = if response.dragged() || param.is_whole { param.tidy(typed) } else { typed };
-        }
     });
     let reset = ui.scope(|ui| {
         if *value == *default {
@@ -82,11 +71,6 @@ pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
     if reset.inner.clicked() || label.double_clicked() {
         *value = *default;
     }
-}
-
-/// Takes a decimal comma too.
-pub fn parse_number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// egui's slider takes the pointer, the keys and screen readers. Only its looks are replaced.

@@ -1,8 +1,10 @@
 //! Small pieces that several panels use.
 
+use std::ops::RangeInclusive;
+
 use egui::{
-    Align, Button, Color32, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign, Response,
-    RichText, Role, Sense, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align, Button, Color32, DragValue, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign,
+    Response, RichText, Role, Sense, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use palette::{Color, Table};
 
@@ -31,6 +33,20 @@ pub fn primary(text: &str) -> Button<'static> {
 /// One line of text input, as tall as a button.
 pub fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
     TextEdit::singleline(text).hint_text(hint.to_owned()).margin(vec2(8.0, 5.0)).char_limit(1000)
+}
+
+/// A number to drag or type, also with a decimal comma. Merely visiting it neither rounds nor clamps it.
+pub fn number_field(value: &mut f64, range: RangeInclusive<f64>, decimals: usize) -> DragValue<'_> {
+    let (shown, span) = (format!("{value:.decimals$}"), range.end() - range.start());
+    let parse = move |text: &str| {
+        text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && text != shown)
+    };
+    let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
+    field
+        .speed(span / 300.0)
+        .max_decimals(decimals)
+        .custom_formatter(move |number, _| format!("{number:.decimals$}"))
+        .custom_parser(parse)
 }
 
 pub fn icon_button_ui(ui: &mut Ui, icon: Icon, name: &str) -> Response {

@@ -1,24 +1,21 @@
 //! The row that edits the selected stops or bands.
 
-use egui::color_picker::{Alpha, color_picker_hsva_2d};
-use egui::ecolor::Hsva;
-use egui::{Button, DragValue, TextStyle, Ui, vec2};
+use egui::{Button, TextStyle, Ui, vec2};
 use palette::{Color, Ease, Palette, Ramp};
 
+use super::picker::Picker;
 use super::selection::{Selection, count};
 use crate::ui::icons::Icon;
-use crate::ui::slider::parse_number;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets::{choice_ui, color32, field, icon_button_ui, menu, paint_checkerboard, popover};
+use crate::ui::widgets::{choice_ui, color32, field, icon_button_ui, menu, number_field, paint_checkerboard, popover};
 
-const EASES: [(Ease, &str); 3] = [(Ease::Linear, "Linear"), (Ease::Smooth, "Smooth"), (Ease::Step, "Step")];
+const EASES: [(Ease, &str); 3] = [(Ease::Linear, "Linear"), (Ease::Smooth, "Smooth"), (Ease::Step, "Hard")];
 
 #[derive(Default)]
 pub struct Fields {
-    /// The picker's own state, which keeps a hue through black and grey.
-    picked: Hsva,
-    /// The colour as it is being typed.
-    typed: Option<String>,
+    picker: Picker,
+    /// The colour as it is being typed, and the palette from before that began.
+    typed: Option<(String, Ramp)>,
 }
 
 impl Fields {
@@ -30,10 +27,10 @@ impl Fields {
             if has_labels {
                 ui.weak(name);
             }
-            let mut percent = (share * 1000.0).round() / 10.0;
-            let (before, field) =
-                (percent, DragValue::new(&mut percent).range(0.0..=100.0).speed(0.3).max_decimals(1).suffix("%"));
-            ui.add(field.custom_parser(parse_number)).accessible_name(format!("Stop {name}")).on_hover_text(name);
+            let (before, mut percent) = (share * 100.0, share * 100.0);
+            ui.add(number_field(&mut percent, 0.0..=100.0, 1).suffix("%"))
+                .accessible_name(format!("Stop {name}"))
+                .on_hover_text(name);
             (percent != before).then_some(percent / 100.0)
         };
         if let Ramp::Stops(stops) = &mut palette.ramp {
@@ -68,20 +65,16 @@ impl Fields {
             paint_checkerboard(ui.painter(), swatch.rect.shrink(3.0), 5.0);
         }
         ui.painter().rect_filled(swatch.rect.shrink(2.0), theme::RADIUS - 1, color32(color));
-        popover(&swatch, 260.0, |ui| {
-            if self.picked.to_srgb() != color.to_rgb() {
-                self.picked = Hsva::from_srgb(color.to_rgb());
-            }
-            (ui.spacing_mut().slider_width, ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.y) =
-                (260.0, 4.0, 20.0);
-            if color_picker_hsva_2d(ui, &mut self.picked, Alpha::Opaque) {
-                selection.recolor(palette, |old| Color::rgb(self.picked.to_srgb()).with_alpha(old.alpha()));
+        popover(&swatch, 240.0, |ui| {
+            if let Some(picked) = self.picker.ui(ui, color) {
+                selection.recolor(palette, |old| picked.with_alpha(old.alpha()));
             }
         });
     }
 
-    fn text_ui(&mut self, ui: &mut Ui, palette: &mut Palette, selection: &Selection) {
-        let mut text = self.typed.take().unwrap_or_else(|| selection.color(palette).with_alpha(255).to_string());
+    fn text_ui(&mut self, ui: &mut Ui, palette: &mut Palette, selection: &mut Selection) {
+        let (typed, before) = self.typed.take().unzip();
+        let mut text = typed.unwrap_or_else(|| selection.color(palette).with_alpha(255).to_string());
         let tint = text.parse::<Color>().is_err().then_some(theme::ERROR);
         let edit = field(&mut text, "").font(TextStyle::Monospace).text_color_opt(tint).desired_width(74.0);
         let mut edit = edit.show(ui);
@@ -93,11 +86,17 @@ impl Fields {
             edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&edit.galley)));
             edit.state.store(ui.ctx(), response.id);
         }
-        if let Some(typed) = text.parse::<Color>().ok().filter(|_| response.changed()) {
-            // The field shows no alpha, so a colour typed without one keeps the stop's.
-            selection.recolor(palette, |old| if typed.is_opaque() { typed.with_alpha(old.alpha()) } else { typed });
+        let before = before.or_else(|| (response.has_focus() || response.changed()).then(|| palette.ramp.clone()));
+        if let Some(before) = before.as_ref().filter(|_| response.changed()) {
+            // On the way to #0000ff lies #0000, a transparent colour, which must leave no trace.
+            palette.ramp = before.clone();
+            selection.fit(palette);
+            if let Ok(typed) = text.parse::<Color>() {
+                // The field shows no alpha, so a colour typed without one keeps the stop's.
+                selection.recolor(palette, |old| if typed.is_opaque() { typed.with_alpha(old.alpha()) } else { typed });
+            }
         }
-        self.typed = response.has_focus().then_some(text);
+        self.typed = response.has_focus().then_some(text).zip(before);
     }
 }
 

@@ -3,6 +3,7 @@
 mod adjust;
 mod bar;
 mod fields;
+mod picker;
 mod selection;
 mod shelf;
 

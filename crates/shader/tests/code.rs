@@ -1,0 +1,136 @@
+use std::time::Duration;
+
+use effects::code::{CodeError, Pipeline};
+use effects::{Effect, Player, Point, Preset, Size};
+use pollster::block_on;
+use shader::{Shader, check};
+
+fn pixel(body: &str) -> String {
+    format!("fn pixel(p: vec2f) -> f32 {{\n{body}\n}}\n")
+}
+
+fn pipeline(effect: &str, size: Size) -> Pipeline<Shader> {
+    Pipeline::new(&Preset::new(Effect::named(effect).unwrap()), size, Shader::with_patience(Duration::from_secs(5)))
+}
+
+fn load(pipeline: &mut Pipeline<Shader>, code: &str) -> Result<(), CodeError> {
+    let mut preset = pipeline.player.preset().clone();
+    preset.set_code(Some(code)).unwrap();
+    pipeline.player.set_preset(&preset);
+    block_on(pipeline.load_code())
+}
+
+fn after(pipeline: &mut Pipeline<Shader>, ticks: u64) -> Result<Vec<u8>, CodeError> {
+    (0..ticks).try_for_each(|_| block_on(pipeline.tick()))?;
+    block_on(pipeline.field()).map(|field| field.indices().to_vec())
+}
+
+fn drawn(code: &str, ticks: u64) -> Vec<u8> {
+    let mut pipeline = pipeline("blank", Size::clamped(4, 2));
+    load(&mut pipeline, code).unwrap();
+    after(&mut pipeline, ticks).unwrap()
+}
+
+#[test]
+fn errors_are_plain_and_in_the_users_own_lines() {
+    let doubling: String =
+        (1..40).map(|n| format!("fn f{n}() -> f32 {{ return f{}() + f{}(); }}\n", n - 1, n - 1)).collect();
+    for (code, place, words) in [
+        (pixel("/* é */ return wobble(p);"), "2:16", "`wobble` is not defined"),
+        (format!("override é = 1.0; // 0..2\n{}", pixel("return 1.0")), "4:1", "`;`"),
+        (pixel("let n = i32(p.x);\nreturn p.x * n;"), "3:8", "`f32` with `i32`"),
+        (pixel("return p;"), "2:1", "must return `f32`"),
+        (pixel("if p.x { return 1.0; }\nreturn 0.0;"), "2:4", "bool"),
+        (pixel("return source(p.x);"), "2:", "vec2"),
+        (pixel("if true {\nreturn 1.0;"), "1:27", "never closed"),
+        (pixel("return (1.0;"), "2:8", "never closed"),
+        (pixel("/* return 1.0;"), "2:1", "never closed"),
+        (pixel("return 1.0;") + "const a = 1", "4:11", "`;`"),
+        ("fn main() {}".into(), "1:1", "fn pixel"),
+        ("\nfn pixel() -> f32 { return 1.0; }".into(), "2:", "fn pixel"),
+        ("fn pixel(p: vec2f) -> vec4f { return p.xyxy; }".into(), "1:", "f32"),
+        (format!("@group(0) @binding(9) var<uniform> a: f32;\n{}", pixel("return a;")), "1:2", "bindings"),
+        (format!("override a: f32;\n{}", pixel("return a;")), "1:", "needs a value"),
+        (pixel("demolab_fuel = 9;"), "2:1", "taken"),
+        (pixel("var a: array<f32, 100000000>;\nreturn a[0];"), "2:", "16 KB"),
+        (pixel("return array<f32, 400000000>()[1];"), "2:", "16 KB"),
+        (pixel(&format!("return 1.0{};", " + p.x".repeat(20_000))), "2:", "too long"),
+        (pixel(&format!("return {}1.0{};", "(".repeat(9000), ")".repeat(9000))), "2:", "nested"),
+        (format!("fn f0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return f39();")), "", "too much"),
+    ] {
+        let message = check(&code).unwrap_err().to_string();
+        assert!(message.starts_with(place) && message.contains(words), "{code:.80}: {message}");
+        assert!(!message.contains('[') && (words == "taken" || !message.contains("demolab_")), "{message}");
+    }
+}
+
+#[test]
+fn code_cut_off_anywhere_gets_an_error_within_itself() {
+    let code = format!(
+        "override k = 2; // 1..4\nconst A = array(1.0, 2.0);\n{}",
+        pixel("var v = A[1]; /* é */\nfor (var i = 0; i < k; i++) { v *= noise(p); }\nreturn v;")
+    );
+    check(&code).unwrap();
+    for cut in (0..code.len() - 1).filter(|&cut| code.is_char_boundary(cut)) {
+        assert!(check(&code[..cut]).unwrap_err().span.unwrap().end <= cut);
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn the_contract_holds() {
+    assert_eq!(drawn(&pixel("return 0.5 + 0.4 * p.x + 0.2 * p.y;"), 0), [64, 115, 166, 217, 38, 89, 140, 191]);
+    assert_eq!(drawn(&pixel("return time / 10.0 + resolution.x / 20.0;"), 120), [102; 8]);
+    assert_eq!(drawn(&pixel("return p.x * 9.0;"), 0)[..4], [0, 0, 255, 255]);
+    assert_eq!(drawn(&pixel("return sqrt(-1.0 - abs(p.x));"), 0), [0; 8]);
+    assert_eq!(drawn(&pixel("return previous(p) + 0.001;"), 199), [51; 8]);
+    assert_eq!(
+        drawn(&format!("const time = 0.2;\nfn mix(n: i32) -> f32 {{ return time; }}\n{}", pixel("return mix(1);")), 9),
+        [51; 8]
+    );
+    assert_eq!(
+        drawn(&format!("override n = 3; // 0..9\noverride k = 0.2;\n{}", pixel("return f32(n) * k;")), 0),
+        [153; 8]
+    );
+    let random = drawn(&pixel("return random(p);"), 0);
+    assert!(random.iter().max().unwrap() - random.iter().min().unwrap() > 100);
+    let noise = drawn(&pixel("return noise(p / 50.0);"), 0);
+    assert!(noise.iter().max().unwrap() - noise.iter().min().unwrap() < 3);
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn source_is_the_effect_tiled_and_the_pointer_is_placed_like_p() {
+    let size = Size::clamped(50, 25);
+    let (mut coded, mut bare) =
+        (pipeline("plasma", size), Player::new(&Preset::new(Effect::named("plasma").unwrap()), size));
+    load(&mut coded, &pixel("return source(p + vec2f(4.0, -3.0));")).unwrap();
+    assert_eq!(after(&mut coded, 0).unwrap(), bare.field().indices());
+    load(&mut coded, &pixel("return pointer.z * (pointer.x + pointer.y);")).unwrap();
+    coded.player.point(Point { x: 1.1, y: 0.4 }, true);
+    assert_eq!(after(&mut coded, 0).unwrap()[0], 51);
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn feedback_goes_on_through_edits_redraws_and_resizes() {
+    let mut pipeline = pipeline("blank", Size::clamped(8, 4));
+    load(&mut pipeline, &pixel("return previous(p) + 0.2;")).unwrap();
+    assert_eq!([1, 0].map(|ticks| after(&mut pipeline, ticks).unwrap()[0]), [102, 102]);
+    pipeline.player.resize(Size::clamped(31, 9));
+    load(&mut pipeline, &pixel("return 0.2 + previous(p);")).unwrap();
+    assert_eq!(after(&mut pipeline, 2).unwrap(), [204; 31 * 9]);
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn bad_code_leaves_the_last_good_program_running() {
+    let mut pipeline = pipeline("blank", Size::clamped(640, 360));
+    load(&mut pipeline, &pixel("return 0.2;")).unwrap();
+    load(&mut pipeline, "fn pix").unwrap_err();
+    let endless = load(&mut pipeline, &pixel("var v = p.x;\nloop { loop { v = sin(v); } }\nreturn v;")).unwrap_err();
+    assert!(endless.to_string().starts_with("3:1: this loop"), "{endless}");
+    load(&mut pipeline, &pixel("var v = p.x;\nwhile time > 1.0 { v = sin(v); continue; }\nreturn v;")).unwrap();
+    assert!(after(&mut pipeline, 120).unwrap_err().message.contains("loop"));
+    assert!(after(&mut pipeline, 0).unwrap().iter().all(|&index| index == 51));
+}

@@ -1,0 +1,182 @@
+//! The real window, on an X server of its own, driven by xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use egui::{Key, Modifiers, Pos2, Rect, pos2, vec2};
+
+use crate::program::{Folder, PROGRAM, Png, eventually, mean_gap};
+use crate::window::Window;
+
+/// Killed outright when dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    folder: Folder,
+    display: String,
+    _server: Process,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let mut server = Command::new("Xvfb")
+            .args("-displayfd 1 -noreset -screen 0 1280x800x24".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { folder: Folder::new(), display: format!(":{number}"), _server: Process(server) }
+    }
+
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = self.folder.command(program);
+        // With no session bus there is no portal, so the window uses its own file prompt.
+        command
+            .env("DISPLAY", &self.display)
+            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+            .args(arguments.split_whitespace());
+        command
+    }
+
+    fn xdotool(&self, arguments: &str) -> bool {
+        self.command("xdotool", arguments).output().unwrap().status.success()
+    }
+
+    fn until_titled(&self, pattern: &str) {
+        eventually(pattern, || self.xdotool(&format!("search --onlyvisible --name {pattern} windowfocus --sync")));
+    }
+
+    fn start(&self, arguments: &str, title: &str) -> Process {
+        let process = Process(
+            self.command(PROGRAM, arguments)
+                .stderr(std::fs::File::create(self.folder.path("log")).unwrap())
+                .spawn()
+                .unwrap(),
+        );
+        self.until_titled(title);
+        process
+    }
+
+    fn drag(&self, from: Pos2, to: Pos2) {
+        let place = |at: Pos2| format!("mousemove {:.0} {:.0} sleep 0.2", at.x, at.y);
+        assert!(self.xdotool(&format!("{} mousedown 1 sleep 0.2 {} mouseup 1 sleep 0.2", place(from), place(to))));
+    }
+
+    fn replace_text(&self, text: &str) {
+        assert!(self.xdotool("key ctrl+a sleep 0.2"));
+        for line in text.split_inclusive('\n') {
+            assert!(self.command("xdotool", "type").arg(line.trim_end()).status().unwrap().success());
+            assert!(!line.ends_with('\n') || self.xdotool("key Return"));
+        }
+    }
+
+    /// RGB.
+    fn screenshot(&self, area: Rect) -> Vec<u8> {
+        let crop = format!("{:.0}x{:.0}+{:.0}+{:.0}", area.width(), area.height(), area.left(), area.top());
+        self.command("import", &format!("-silent -window root -crop {crop} -depth 8 rgb:-")).output().unwrap().stdout
+    }
+
+    fn until_seen(&self, what: &str, area: Rect, is_it: impl Fn(&[u8]) -> bool) {
+        eventually(what, || is_it(&self.screenshot(area)));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn edits_show_survive_a_kill_and_save_as_a_preset_that_renders() {
+    let desktop = Desktop::new();
+    // The same window without a display tells where things are.
+    let map = Window::open(&Folder::new(), "fire");
+    let [slider, stop, color, picture] = ["decay", "Stop 1", "Stop colour", "Picture"].map(|name| map.rect(name));
+    let middle = Rect::from_center_size(picture.center(), vec2(400.0, 40.0));
+
+    let program = desktop.start("", "^Fire.-");
+    desktop.until_seen("flames", middle, |rgb| rgb.chunks(3).any(|pixel| pixel[0] > 200));
+    desktop.drag(slider.center(), slider.right_center());
+    desktop.drag(stop.center(), stop.center());
+    desktop.drag(color.center(), color.center());
+    desktop.replace_text("#0000c8\n");
+    let is_blue = |rgb: &[u8]| rgb.chunks(3).filter(|pixel| pixel == &[0, 0, 200]).count() > rgb.len() / 3 * 95 / 100;
+    desktop.until_seen("low flames under a blue sky", middle, is_blue);
+    let is_kept = |name: &String| {
+        std::fs::read_to_string(desktop.folder.path("data/demolab/autosave").join(name))
+            .is_ok_and(|text| text.contains("#0000c8"))
+    };
+    eventually("an autosave", || {
+        desktop.folder.names("data/demolab/autosave").iter().any(|name| name.ends_with(".json") && is_kept(name))
+    });
+    drop(program);
+
+    let _program = desktop.start("", r"^Fire.\*");
+    desktop.until_seen("the work back", middle, is_blue);
+    desktop.xdotool("key ctrl+s");
+    desktop.until_seen("the prompt", middle, |rgb| !is_blue(rgb));
+    desktop.replace_text("night\n");
+    eventually("a file", || desktop.folder.names("").iter().any(|name| name == "night.json"));
+    desktop.folder.ok("render night.json -o night.png");
+    assert_eq!(Png::rgba(&desktop.folder.read("night.png")).pixels[..4], [0, 0, 200, 255]);
+    assert_eq!(desktop.folder.show("night.json").params["decay"], effects::Value::Number(6.0));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn broken_code_leaves_the_old_picture_moving_until_it_is_mended() {
+    let desktop = Desktop::new();
+    let mut map = Window::open(&Folder::new(), "smoke");
+    map.key(Modifiers::NONE, Key::F2);
+    let (picture, editor) = (map.rect("Picture").shrink(20.0), map.rect("Code editor"));
+    let is_flat = |rgb: &[u8]| rgb.iter().all(|&level| level == rgb[0] && level > 40);
+
+    let _program = desktop.start("smoke", "^Smoke");
+    desktop.xdotool("key F2 sleep 0.5");
+    desktop.replace_text("fn pixel(p: vec2f) -> f32 {\nreturn 0.6 + 0.3 * sin(time);\n}");
+    desktop.until_seen("the code's flat grey", picture, is_flat);
+    desktop.xdotool("key BackSpace");
+    desktop.until_seen("an error in red", editor.expand2(vec2(0.0, 50.0)), |rgb| {
+        rgb.chunks(3).any(|pixel| pixel == [255, 112, 112])
+    });
+    let broken = desktop.screenshot(picture);
+    desktop.until_seen("the old picture moving", picture, |rgb| {
+        is_flat(rgb) && is_flat(&broken) && mean_gap(rgb, &broken) > 20.0
+    });
+    desktop.replace_text("fn pixel(p: vec2f) -> f32 { return 1.0; }");
+    desktop.until_seen("the mended code's white", picture, |rgb| rgb.iter().all(|&level| level == 255));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn the_player_fades_through_a_folder_and_leaves_by_a_key() {
+    let desktop = Desktop::new();
+    for color in ["blue", "red"] {
+        desktop.folder.write(
+            &format!("list/{color}.json"),
+            format!(r#"{{"effect": "plasma", "palette": {{"colors": ["{color}"]}}}}"#),
+        );
+    }
+    desktop.folder.write("list/broken.json", "{");
+    let spot = Rect::from_min_size(pos2(300.0, 300.0), vec2(1.0, 1.0));
+    let mut player = desktop.start("play list --each 3", "demolab.play");
+    desktop.until_seen("blue", spot, |rgb| rgb == [0, 0, 255]);
+    desktop.until_seen("a mix", spot, |rgb| rgb[0] > 30 && rgb[2] > 30);
+    desktop.until_seen("red", spot, |rgb| rgb == [255, 0, 0]);
+    desktop.xdotool("key Escape");
+    assert!(player.0.wait().unwrap().success());
+    assert!(String::from_utf8_lossy(&desktop.folder.read("log")).contains("broken.json"));
+
+    let mut saver = desktop.start("play fire --screensaver", "demolab.play");
+    desktop.xdotool("mousemove 200 200 sleep 1.5 mousemove 203 201");
+    sleep(Duration::from_millis(500));
+    assert!(saver.0.try_wait().unwrap().is_none(), "a nudge is not a movement");
+    desktop.xdotool("mousemove 400 300");
+    eventually("the screen saver ending", || saver.0.try_wait().unwrap().is_some());
+}

@@ -1,0 +1,189 @@
+use demolab::builtin;
+use palette::{Color, Palette};
+
+use crate::program::{Folder, Png, mean_gap};
+
+const CLIP: &str = "--size 131x75 --at 2 --seconds 0.5 --fps 30";
+const FRAME_BYTES: usize = 131 * 75 * 4;
+
+/// The frames as a viewer shows them, and their length in hundredths of a second.
+fn shown_gif(file: &[u8]) -> (Vec<u8>, u16) {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(file).unwrap();
+    let width = usize::from(decoder.width());
+    let (mut screen, mut frames, mut length) = (vec![[0; 4]; width * usize::from(decoder.height())], Vec::new(), 0);
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        let pixels = screen[usize::from(frame.top) * width..].iter_mut().zip(frame.buffer.as_chunks::<4>().0);
+        pixels.filter(|(_, new)| new[3] > 0).for_each(|(old, new)| *old = *new);
+        frames.extend(screen.as_flattened());
+        length += frame.delay;
+        if frame.dispose == gif::DisposalMethod::Background {
+            screen.fill([0; 4]);
+        }
+    }
+    (frames, length)
+}
+
+#[test]
+fn every_picture_format_is_exact() {
+    let folder = Folder::new();
+    let mut cycling_holes = builtin::preset("flame-overlay").unwrap();
+    cycling_holes.palette.cycle = -0.7;
+    folder.write("holes.json", cycling_holes.to_json());
+    for preset in [
+        "plasma",
+        "oil-slick",
+        "classic-fire",
+        "smoke",
+        "credits",
+        "flame-overlay",
+        "holes.json",
+        "plasma --set speed=0 --set drift=0",
+    ] {
+        let render = |output: &str| folder.ok(&format!("render {preset} {CLIP} -o {output}"));
+        let raw = render("-");
+        assert_eq!(raw.len(), 15 * FRAME_BYTES);
+        ["a.png", "a.apng", "a.gif", "f-%02d.png", "sheet.png --sheet 4"]
+            .into_iter()
+            .for_each(|output| drop(render(output)));
+
+        assert!(Png::rgba(&folder.read("a.png")).pixels == raw[..FRAME_BYTES], "{preset} png");
+        let apng = Png::rgba(&folder.read("a.apng"));
+        assert!(apng.pixels == raw && (apng.seconds - 0.5).abs() < 1e-9, "{preset} apng");
+        let on_or_off: Vec<_> =
+            raw.chunks(4).flat_map(|p| if p[3] < 128 { [0; 4] } else { [p[0], p[1], p[2], 255] }).collect();
+        assert!(shown_gif(&folder.read("a.gif")) == (on_or_off, 50), "{preset} gif");
+        assert!(
+            (0..15).flat_map(|i| Png::rgba(&folder.read(&format!("f-{i:02}.png"))).pixels).eq(raw.iter().copied()),
+            "{preset} sequence"
+        );
+        let sheet = Png::rgba(&folder.read("sheet.png"));
+        let tile = |i: usize| sheet.pixels.chunks(131 * 4).skip(i / 4 * 4 * 75 + i % 4).step_by(4).take(75).flatten();
+        assert!((0..15).flat_map(tile).eq(&raw) && sheet.info.size() == (4 * 131, 4 * 75), "{preset} sheet");
+    }
+}
+
+#[test]
+fn scale_and_frame_rate_change_nothing_else() {
+    let folder = Folder::new();
+    let frames = |options: &str| folder.ok(&format!("render fire --size 20x10 --seconds 1 {options} -o -"));
+    let (slow, fast, large) = (frames("--fps 10"), frames("--fps 60"), frames("--fps 10 --scale 3"));
+    assert!(fast.chunks(800).step_by(6).eq(slow.chunks(800)));
+    assert!(
+        slow.chunks(80)
+            .flat_map(|row| row.chunks(4).flat_map(|pixel| pixel.repeat(3)).collect::<Vec<_>>().repeat(3))
+            .eq(large)
+    );
+}
+
+fn assert_seamless(preset: &str, seconds: f64) {
+    let (folder, mut grey) = (Folder::new(), builtin::preset(preset).unwrap());
+    if grey.palette.cycle == 0.0 {
+        grey.palette = Palette::even([Color::BLACK, Color::WHITE]);
+    }
+    folder.write("a.json", grey.to_json());
+    // The plasma wraps round the palette, where white to black is one step.
+    let gap = |a: &[u8], b: &[u8]| {
+        a.iter().zip(b).map(|(a, b)| f64::from(a.wrapping_sub(*b).min(b.wrapping_sub(*a)))).sum::<f64>()
+    };
+    let steps = |timing: &str| {
+        let raw = folder.ok(&format!("render a.json --size 128x72 {timing} --fps 20 -o -"));
+        let frames: Vec<_> = raw.chunks(128 * 72 * 4).collect();
+        (0..frames.len()).map(|i| gap(frames[i], frames[(i + 1) % frames.len()])).collect::<Vec<_>>()
+    };
+    let (looped, plain) = (steps(&format!("--at 20 --seconds {seconds} --loop")), steps("--at 15 --seconds 12"));
+    let (seam, last) = (looped[looped.len() - 1], looped.len() - 2);
+    assert!(seam < 1.5 * looped[0].max(looped[last]), "{preset}: {seam} after {}", looped[last]);
+    let pace = (looped.iter().sum::<f64>() / seconds) / (plain[..plain.len() - 1].iter().sum::<f64>() / 12.0);
+    assert!((0.55..1.6).contains(&pace), "{preset}: pace {pace}");
+}
+
+#[test]
+fn loops_have_no_seam_and_keep_their_pace() {
+    for preset in
+        ["plasma", "classic-plasma", "oil-slick", "silk", "fire", "wildfire", "burning-title", "smoke", "scroller"]
+    {
+        [1.5, 5.0].into_iter().for_each(|seconds| assert_seamless(preset, seconds));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn code_loops_too() {
+    ["code-2-tunnel", "code-8-feedback"].into_iter().for_each(|preset| assert_seamless(preset, 3.0));
+}
+
+#[cfg(unix)]
+mod failures {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::program::{Folder, PROGRAM, assert_refused, eventually};
+
+    #[test]
+    fn a_full_disk_leaves_the_old_file() {
+        for name in ["a.gif", "a.apng", "a.png", "a%d.png"] {
+            let folder = Folder::new();
+            folder.write(name, "old");
+            let small_disk =
+                ["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "-", PROGRAM, "render", "fire", "-o", name];
+            assert_refused(&folder.command("sh").args(small_disk).output().unwrap(), 1, "cannot write");
+            assert_eq!((folder.names(""), folder.read(name)), (vec![name.into()], b"old".into()));
+        }
+    }
+
+    #[test]
+    fn ctrl_c_leaves_the_old_file() {
+        let folder = Folder::new();
+        folder.write("a.gif", "old");
+        let mut child = folder
+            .command(PROGRAM)
+            .args(["render", "smoke", "--at", "3600", "-o", "a.gif"])
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        eventually("a draft", || folder.names("").len() == 2);
+        folder.command("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        assert_eq!((folder.names(""), folder.read("a.gif")), (vec!["a.gif".into()], b"old".into()));
+    }
+
+    #[test]
+    fn a_missing_or_dying_ffmpeg_is_explained() {
+        let (folder, tools) = (Folder::new(), Folder::new());
+        let render = || {
+            folder
+                .command(PROGRAM)
+                .env("PATH", tools.path(""))
+                .args(["render", "fire", "-o", "a.mp4"])
+                .output()
+                .unwrap()
+        };
+        assert_refused(&render(), 1, "GIF, APNG and PNG need nothing");
+        let script = tools.write("ffmpeg", "#!/bin/sh\necho no such codec >&2; exit 3");
+        std::fs::set_permissions(script, PermissionsExt::from_mode(0o755)).unwrap();
+        assert_refused(&render(), 1, "no such codec");
+        assert_eq!(folder.names(""), [""; 0]);
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn video_keeps_colours_and_transparency_at_odd_sizes() {
+    let folder = Folder::new();
+    let decoded = |arguments: &str| {
+        let arguments = format!("-v error {arguments} -vf format=rgba,crop=131:75:0:0 -f rawvideo -");
+        folder.command("ffmpeg").args(arguments.split(' ')).output().unwrap().stdout
+    };
+    let over_black =
+        |raw: &[u8]| raw.as_chunks().0.iter().flat_map(|&pixel| Color(pixel).premultiplied()).collect::<Vec<_>>();
+    for preset in ["lagoon", "flame-overlay"] {
+        let mut raw = over_black(&folder.ok(&format!("render {preset} {CLIP} -o -")));
+        ["webm", "mp4"]
+            .into_iter()
+            .for_each(|ending| drop(folder.ok(&format!("render {preset} {CLIP} -o=-a:b.{ending}"))));
+        assert!(mean_gap(&over_black(&decoded("-c:v libvpx-vp9 -i file:-a:b.webm")), &raw) < 3.0, "{preset}");
+        raw.chunks_mut(4).for_each(|pixel| pixel[3] = 255);
+        assert!(mean_gap(&decoded("-i file:-a:b.mp4"), &raw) < 3.0, "{preset}");
+    }
+}

@@ -1,0 +1,83 @@
+//! Stored work from each released format still opens whole and draws what it drew.
+//!
+//! The files in `tests/frozen` never change. Each preset has its share code, and an exported picture
+//! that is also its expected frame.
+
+use demolab::input::Input;
+use effects::Preset;
+use serde_json::Value;
+
+use crate::program::{Folder, Png, project, worst_gap};
+use crate::window::Window;
+
+fn stored(name: &str) -> Vec<u8> {
+    std::fs::read(project("tests/frozen/v1").join(name)).expect(name)
+}
+
+fn open(name: &str) -> Preset {
+    Input::new(name, stored(name)).preset().unwrap().0
+}
+
+fn names(has_code: bool) -> Vec<String> {
+    let files =
+        project("tests/frozen/v1").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = files.filter_map(|file| file.strip_suffix(".png").map(String::from));
+    let names: Vec<_> = names.filter(|name| open(&format!("{name}.json")).code().is_some() == has_code).collect();
+    assert!(!names.is_empty());
+    names
+}
+
+/// Later versions may add keys, but must keep all that was there.
+fn keeps(new: &Value, old: &Value) -> bool {
+    match old {
+        Value::Object(old) => old.iter().all(|(key, old)| key == "version" || keeps(&new[key], old)),
+        _ => new == old,
+    }
+}
+
+fn assert_draws_the_same(name: &str, tolerance: u8) {
+    let folder = Folder::new();
+    folder.write("a.json", stored(&format!("{name}.json")));
+    folder.ok("render a.json --size 160x90 --at 5.5 -o a.png");
+    let (new, old) = (Png::indices(&folder.read("a.png")), Png::indices(&stored(&format!("{name}.png"))));
+    assert!(worst_gap(&new.pixels, &old.pixels) <= tolerance, "{name}");
+    // Colours go through the system's own powers and roots, which may round differently.
+    assert!(
+        worst_gap(&new.info.palette.unwrap(), &old.info.palette.unwrap()) <= 1 && new.info.trns == old.info.trns,
+        "{name}"
+    );
+}
+
+#[test]
+fn presets_codes_and_pictures_open_whole() {
+    for name in names(false).into_iter().chain(names(true)) {
+        let original = serde_json::from_slice(&stored(&format!("{name}.json"))).unwrap();
+        for ending in ["json", "txt", "png"] {
+            assert!(keeps(&open(&format!("{name}.{ending}")).to_value(), &original), "{name}.{ending}");
+        }
+    }
+    assert!(open("fire.gif") == open("fire.json") && open("fire.apng") == open("fire.json"));
+}
+
+#[test]
+fn built_in_effects_draw_the_same_indices() {
+    names(false).iter().for_each(|name| assert_draws_the_same(name, 0));
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn code_draws_the_same_but_for_the_drivers_rounding() {
+    names(true).iter().for_each(|name| assert_draws_the_same(name, 2));
+}
+
+#[test]
+fn an_autosave_and_a_kept_palette_come_back() {
+    let folder = Folder::new();
+    folder.write("data/demolab/autosave/a.json", stored("autosave.data"));
+    folder.write("data/demolab/palettes/a.json", stored("palette.data"));
+    let mut window = Window::open(&folder, "");
+    assert!(*window.preset() == open("fire.json") && window.0.state().document.is_edited());
+    window.until_shown("Palette Kept");
+    window.click("Palette Kept");
+    assert_eq!(window.preset().palette.ramp, open("smoke.json").palette.ramp);
+}

@@ -1,0 +1,140 @@
+//! Nothing is lost: saving, autosaves, and files that change underneath.
+
+use egui::{Key, Modifiers};
+
+use crate::program::{Folder, eventually};
+use crate::window::Window;
+
+const AUTOSAVES: &str = "data/demolab/autosave";
+
+fn save(window: &mut Window) {
+    window.key(Modifiers::COMMAND, Key::S);
+}
+
+#[test]
+fn save_writes_only_to_the_file_that_the_work_came_from() {
+    let folder = Folder::new();
+    let original = folder.ok("show embers");
+    folder.write("a.json", &original);
+    let mut window = Window::open(&folder, "a.json");
+    save(&mut window);
+    assert!(window.shows("Saved") && folder.read("a.json") == original);
+
+    window.click("Preset Smoke");
+    save(&mut window);
+    window.choose_file(&folder.path("a.json"));
+    assert!(window.shows("That file exists") && folder.read("a.json") == original);
+    window.fill("File path", folder.path("b").to_str().unwrap());
+    assert_eq!(folder.show("b.json").effect.name, "smoke");
+
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.fill("decay value", "2");
+    save(&mut window);
+    assert_eq!((&folder.show("a.json"), folder.show("b.json").effect.name), (window.preset(), "smoke"));
+}
+
+#[test]
+fn a_failed_save_says_so_and_leaves_the_old_file() {
+    let folder = Folder::new();
+    let path = folder.write("a.json", r#"{"effect": "fire"}"#);
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    let mut window = Window::open(&folder, "a.json");
+    window.fill("decay value", "2");
+    save(&mut window);
+    assert!(window.shows("read-only") && window.0.state().document.is_edited());
+    assert_eq!(folder.read("a.json"), br#"{"effect": "fire"}"#);
+}
+
+#[test]
+fn a_file_that_changes_reloads_or_asks() {
+    let folder = Folder::new();
+    let rename_over = |text: &str| std::fs::rename(folder.write("swap", text), folder.path("a.json")).unwrap();
+    let with_decay = |decay| format!(r#"{{"effect": "fire", "params": {{"decay": {decay}}}}}"#);
+    rename_over(&with_decay(1));
+    let mut window = Window::open(&folder, "a.json");
+    rename_over("{");
+    window.until_shown("does not open");
+    rename_over(&with_decay(2));
+    window.until("a reload", |window| window.number("decay") == 2.0 && !window.shows("does not open"));
+
+    window.fill("decay value", "3");
+    for (decay, answer, expected) in [(4, "Keep my edits", 3.0), (5, "Load the file", 5.0)] {
+        rename_over(&with_decay(decay));
+        window.until_shown(answer);
+        window.click(answer);
+        assert_eq!(window.number("decay"), expected);
+    }
+    window.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.number("decay"), 3.0);
+}
+
+#[test]
+fn a_wgsl_file_is_followed_keeps_the_sliders_and_is_never_saved_over() {
+    let folder = Folder::new();
+    folder.write("a.wgsl", "override k = 1.0; // 0..4\r\nfn pixel");
+    let mut window = Window::open(&folder, "a.wgsl");
+    window.fill("code.k value", "3");
+    folder.write("a.wgsl", "override k = 2.0; // 0..4\nfn pixel(");
+    window.until("the new code", |window| window.preset().code().unwrap().ends_with('('));
+    assert_eq!(window.number("code.k"), 3.0);
+    save(&mut window);
+    window.until_shown("File path");
+}
+
+#[test]
+fn work_comes_back_and_neither_another_preset_nor_another_window_destroys_it() {
+    let folder = Folder::new();
+    let mut first = Window::open(&folder, "");
+    first.fill("decay value", "2");
+    eventually("an autosave", || folder.names(AUTOSAVES).iter().any(|name| name.ends_with(".json")));
+    let mut second = Window::open(&folder, "");
+    assert_eq!(second.number("decay"), 2.0);
+    second.fill("decay value", "3");
+    second.click("Preset Smoke");
+    second.click("Preset Plasma");
+    drop(second);
+    first.fill("decay value", "4");
+    drop(first);
+    drop(Window::open(&folder, "lagoon"));
+
+    let mut third = Window::open(&folder, "");
+    assert_eq!(third.number("decay"), 4.0);
+    third.click("Drafts");
+    third.until_shown("Options for Fire");
+    assert!(!third.shows("Preset Smoke"));
+    third.click("Preset Fire");
+    assert_eq!(third.number("decay"), 3.0);
+}
+
+#[test]
+fn a_damaged_autosave_is_set_aside() {
+    let folder = Folder::new();
+    folder.write(&format!("{AUTOSAVES}/a.json"), "{\"version\": 1, \"pre");
+    let mut window = Window::open(&folder, "");
+    window.until_shown("could not be read");
+    let kept = folder.names("data/demolab/damaged");
+    assert_eq!(folder.read(&format!("data/demolab/damaged/{}", kept[0])), b"{\"version\": 1, \"pre");
+}
+
+#[test]
+fn without_a_data_folder_it_works_and_says_that_nothing_is_kept() {
+    let folder = Folder::new();
+    folder.write("data", "a file where the folder should be");
+    let mut window = Window::open(&folder, "");
+    window.fill("decay value", "2");
+    window.until_shown("cannot be kept");
+}
+
+#[test]
+fn code_that_ended_the_last_start_is_held_back() {
+    let folder = Folder::new();
+    folder
+        .write(&format!("{AUTOSAVES}/a.json"), r#"{"version": 1, "preset": {"effect": "fire", "code": ["fn pixel"]}}"#);
+    folder.write("data/demolab/starting-code", "");
+    let window = Window::open(&folder, "");
+    assert_eq!((window.preset().code(), window.frame().preset.code()), (Some("fn pixel"), None));
+    drop(window);
+    assert_eq!(Window::open(&folder, "").frame().preset.code(), Some("fn pixel"));
+}
