@@ -79,7 +79,8 @@ fn scale_and_frame_rate_change_nothing_else() {
 
 fn assert_seamless(preset: &str, seconds: f64) {
     let (folder, mut grey) = (Folder::new(), builtin::preset(preset).unwrap());
-    if grey.palette.cycle == 0.0 {
+    // The scroller needs its own palette, with a half for stars and a half for text.
+    if grey.palette.cycle == 0.0 && grey.effect.name != "scroller" {
         grey.palette = Palette::even([Color::BLACK, Color::WHITE]);
     }
     folder.write("a.json", grey.to_json());

@@ -10,6 +10,7 @@ use crate::gpu::Gpu;
 
 /// Floats as their bits, because GL cannot draw to a float texture.
 pub const RESULT_FORMAT: TextureFormat = TextureFormat::R32Uint;
+const PROBE_SIDE: usize = 16;
 const INDICES_PER_TEXEL: usize = 3;
 
 pub struct Canvas {
@@ -20,6 +21,9 @@ pub struct Canvas {
     current: wgpu::TextureView,
     /// After a resize this keeps its old size for a tick, so that feedback carries over.
     previous: wgpu::TextureView,
+    probe: wgpu::TextureView,
+    /// Never drawn to. It stands in for the probe where that cannot be read.
+    blank: wgpu::TextureView,
     packed: wgpu::TextureView,
     readback: wgpu::Buffer,
 }
@@ -75,9 +79,8 @@ fn draw(
     pipeline: &wgpu::RenderPipeline,
     inputs: &wgpu::BindGroup,
     target: &wgpu::TextureView,
-    area: (usize, Range<usize>),
+    rows: Range<usize>,
 ) -> wgpu::CommandEncoder {
-    let (width, rows) = area;
     let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
     let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -91,7 +94,7 @@ fn draw(
     });
     pass.set_pipeline(pipeline);
     pass.set_bind_group(0, inputs, &[]);
-    pass.set_scissor_rect(0, rows.start as u32, width as u32, rows.len() as u32);
+    pass.set_scissor_rect(0, rows.start as u32, target.texture().width(), rows.len() as u32);
     pass.draw(0..3, 0..1);
     drop(pass);
     encoder
@@ -128,6 +131,8 @@ impl Canvas {
             source: texture(gpu, width, height, TextureFormat::R8Unorm, read),
             current: results(gpu, size),
             previous: results(gpu, size),
+            probe: results(gpu, Size::clamped(PROBE_SIDE, PROBE_SIDE)),
+            blank: results(gpu, Size::clamped(1, 1)),
             packed: texture(gpu, width.div_ceil(INDICES_PER_TEXEL), height, TextureFormat::Rgba8Unorm, drawn),
             readback: gpu.device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
@@ -143,25 +148,30 @@ impl Canvas {
         gpu.queue.write_texture(texture.as_image_copy(), source.indices(), layout(self.size.width()), texture.size());
     }
 
-    /// Starts a program on the left `width` of `rows`.
-    pub fn draw(
-        &self,
-        gpu: &Gpu,
-        pipeline: &wgpu::RenderPipeline,
-        inputs: &wgpu::Buffer,
-        width: usize,
-        rows: Range<usize>,
-    ) {
-        let [source, previous] = [&self.source, &self.previous].map(wgpu::BindingResource::TextureView);
-        let inputs = bind(gpu, &gpu.inputs_layout, [inputs.as_entire_binding(), source, previous]);
-        gpu.queue.submit([draw(gpu, pipeline, &inputs, &self.current, (width, rows)).finish()]);
+    /// Starts a program on a few pixels from all over the picture.
+    pub fn probe(&self, gpu: &Gpu, pipeline: &wgpu::RenderPipeline, inputs: &wgpu::Buffer) {
+        let inputs = self.bind_inputs(gpu, inputs, &self.blank);
+        gpu.queue.submit([draw(gpu, pipeline, &inputs, &self.probe, 0..PROBE_SIDE).finish()]);
     }
 
-    /// Fetches the top left `part`, into `picture` if given. Returns whether any pixel ran out of fuel.
-    pub async fn read(&self, gpu: &Gpu, part: Size, picture: Option<&mut Field>) -> Result<bool, CodeError> {
+    /// Starts a program on some rows of the picture.
+    pub fn draw(&self, gpu: &Gpu, pipeline: &wgpu::RenderPipeline, inputs: &wgpu::Buffer, rows: Range<usize>) {
+        let inputs = self.bind_inputs(gpu, inputs, &self.probe);
+        gpu.queue.submit([draw(gpu, pipeline, &inputs, &self.current, rows).finish()]);
+    }
+
+    fn bind_inputs(&self, gpu: &Gpu, inputs: &wgpu::Buffer, probe: &wgpu::TextureView) -> wgpu::BindGroup {
+        let [source, previous, probe] = [&self.source, &self.previous, probe].map(wgpu::BindingResource::TextureView);
+        bind(gpu, &gpu.inputs_layout, [inputs.as_entire_binding(), source, previous, probe])
+    }
+
+    /// Fetches the picture, or without one the probe. Returns whether any pixel ran out of fuel.
+    pub async fn read(&self, gpu: &Gpu, picture: Option<&mut Field>) -> Result<bool, CodeError> {
+        let probed = Size::clamped(self.size.width().min(PROBE_SIDE), self.size.height().min(PROBE_SIDE));
+        let (results, part) = if picture.is_some() { (&self.current, self.size) } else { (&self.probe, probed) };
         let (texels, row_bytes) = (part.width().div_ceil(INDICES_PER_TEXEL), packed_row_bytes(part.width()));
-        let inputs = bind(gpu, &gpu.pack.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(&self.current)]);
-        let mut encoder = draw(gpu, &gpu.pack, &inputs, &self.packed, (texels, 0..part.height()));
+        let inputs = bind(gpu, &gpu.pack.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(results)]);
+        let mut encoder = draw(gpu, &gpu.pack, &inputs, &self.packed, 0..part.height());
         let target = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout: layout(row_bytes) };
         encoder.copy_texture_to_buffer(self.packed.texture().as_image_copy(), target, extent(texels, part.height()));
         gpu.queue.submit([encoder.finish()]);

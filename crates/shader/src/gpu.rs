@@ -76,6 +76,7 @@ fn inputs_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         },
         texture(wgpu::TextureSampleType::Float { filterable: false }),
         texture(wgpu::TextureSampleType::Uint),
+        texture(wgpu::TextureSampleType::Uint),
     ];
     let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
         binding,
@@ -120,25 +121,18 @@ pub fn pipeline(
 
 #[cfg(not(target_arch = "wasm32"))]
 mod system {
-    use std::sync::LazyLock;
-
     pub const NO_DRIVER: &str = "live code needs a graphics driver, and none was found. On Debian or Ubuntu, \
         `sudo apt install mesa-vulkan-drivers` installs one that also works without a graphics card";
 
-    /// They are never dropped: on GL that would close the display that other devices share.
-    static INSTANCES: [LazyLock<wgpu::Instance>; 2] =
-        [LazyLock::new(|| instance(wgpu::Backends::PRIMARY)), LazyLock::new(|| instance(wgpu::Backends::GL))];
-
-    fn instance(backends: wgpu::Backends) -> wgpu::Instance {
-        let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        wanted.backends &= backends;
-        wanted.flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(wanted)
-    }
-
+    /// Each device gets an instance of its own. On GL, those of one instance share a lock that panics
+    /// when slow code holds it for long.
     pub async fn adapter() -> Option<wgpu::Adapter> {
-        for instance in &INSTANCES {
-            if let Ok(adapter) = instance.request_adapter(&wgpu::RequestAdapterOptions::default()).await {
+        for backends in [wgpu::Backends::PRIMARY, wgpu::Backends::GL] {
+            let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            (wanted.backends, wanted.flags) = (wanted.backends & backends, wgpu::InstanceFlags::empty());
+            if let Ok(adapter) =
+                wgpu::Instance::new(wanted).request_adapter(&wgpu::RequestAdapterOptions::default()).await
+            {
                 return Some(adapter);
             }
         }

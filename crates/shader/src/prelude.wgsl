@@ -2,17 +2,17 @@
 
 struct demolab_Inputs {
     resolution: vec2f,
-    // Canvas pixels to a drawn pixel: above 1 while new code is tried on a few of them.
-    stride: vec2f,
+    seed: u32,
     pointer: vec3f,
     time: f32,
-    seed: u32,
     sliders: array<vec4f, 16>,
 }
 
 @group(0) @binding(0) var<uniform> demolab_inputs: demolab_Inputs;
 @group(0) @binding(1) var demolab_source_texture: texture_2d<f32>;
 @group(0) @binding(2) var demolab_previous_texture: texture_2d<u32>;
+// A coarse picture that is drawn first. While it is being drawn, this is a blank one.
+@group(0) @binding(3) var demolab_probe_texture: texture_2d<u32>;
 
 // Every turn of every loop takes one. Below 0, loops end at once.
 var<private> demolab_fuel: i32;
@@ -81,16 +81,33 @@ fn demolab_noise(p: vec2f) -> f32 {
     return demolab_blend(corners, way * way * (3.0 - 2.0 * way));
 }
 
+struct demolab_Corner {
+    @builtin(position) position: vec4f,
+    // From the top left of the target, in 0..1.
+    @location(0) share: vec2f,
+}
+
 @vertex
-fn demolab_cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+fn demolab_cover(@builtin(vertex_index) corner: u32) -> demolab_Corner {
+    let share = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0;
+    return demolab_Corner(vec4f(share.x * 2.0 - 1.0, 1.0 - share.y * 2.0, 0.0, 1.0), share);
+}
+
+// Where the probe or the last tick ran out of fuel, this pixel gets none. So a frame of endless loops
+// costs only what the probe's few pixels do, and the news lasts until a frame is read back.
+fn demolab_has_run_out(at: vec2f) -> bool {
+    let share = at / demolab_inputs.resolution;
+    let probed = textureLoad(demolab_probe_texture, vec2u(share * vec2f(textureDimensions(demolab_probe_texture))), 0);
+    let before = textureLoad(demolab_previous_texture, vec2u(share * vec2f(textureDimensions(demolab_previous_texture))), 0);
+    return (probed.x | before.x) >= 0x80000000u;
 }
 
 @fragment
-fn demolab_main(@builtin(position) position: vec4f) -> @location(0) u32 {
-    demolab_start();
+fn demolab_main(@location(0) share: vec2f) -> @location(0) u32 {
     let canvas = demolab_inputs.resolution;
-    let centred = (floor(position.xy * demolab_inputs.stride) + 0.5 - canvas * 0.5) / canvas.y;
+    let at = floor(share * canvas) + 0.5;
+    demolab_start(at);
+    let centred = (at - canvas * 0.5) / canvas.y;
     let result: f32 = pixel(vec2f(centred.x, -centred.y));
     // Clamped by its bits, because drivers may assume that there is no NaN.
     let bits = bitcast<u32>(result);

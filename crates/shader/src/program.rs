@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use effects::Field;
 use effects::code::{CodeError, MAX_SLIDERS, Moment};
-use effects::{Field, Size};
 use web_time::Instant;
 
 use crate::canvas::{Canvas, RESULT_FORMAT};
@@ -12,17 +12,19 @@ use crate::compile::Compiled;
 use crate::gpu::{Gpu, pipeline};
 
 /// Slow code is drawn in strips that take about this long, well short of any driver's watchdog.
-const STRIP_TIME: Duration = Duration::from_millis(150);
+const STRIP_TIME: Duration = Duration::from_millis(400);
+const SMALLEST_STRIP_PIXELS: usize = 1 << 14;
+/// In a browser a wait costs a whole frame, so this many ticks of feedback may go ahead without one.
+const MOST_QUEUED: u32 = 3;
 
 /// `demolab_Inputs` in the prelude.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Inputs {
     resolution: [f32; 2],
-    stride: [f32; 2],
+    seed: [u32; 2],
     pointer: [f32; 3],
     time: f32,
-    seed: [u32; 4],
     sliders: [f32; MAX_SLIDERS],
 }
 
@@ -33,6 +35,8 @@ pub struct Program {
     /// Remembered, because half-typed code may have lost a slider that this program still reads.
     sliders: [f32; MAX_SLIDERS],
     strip_pixels: usize,
+    /// Pictures that were started but not waited for.
+    queued: u32,
 }
 
 impl Program {
@@ -56,75 +60,72 @@ impl Program {
             pipeline: pipeline(&gpu.device, Some(&layout), &module, RESULT_FORMAT),
             inputs,
             sliders,
-            strip_pixels: 1 << 14,
+            strip_pixels: SMALLEST_STRIP_PIXELS,
+            queued: 0,
         }
     }
 
-    /// Sets the inputs so that drawing `part` samples the whole canvas.
-    fn set_inputs(&mut self, gpu: &Gpu, moment: &Moment, part: Size) {
-        let sides = |size: Size| [size.width() as f32, size.height() as f32];
-        let (resolution, part) = (sides(moment.size()), sides(part));
+    /// Sets the inputs, and starts the probe if there are loops to look out for.
+    fn begin(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &Moment) {
         for (value, slider) in self.sliders.iter_mut().zip(&self.compiled.sliders) {
             *value = moment.slider(slider.variable()).unwrap_or(*value);
             *value = if slider.param.is_whole { value.round() } else { *value };
         }
-        let stride = [resolution[0] / part[0], resolution[1] / part[1]];
         let inputs = Inputs {
-            resolution,
-            stride,
+            resolution: [canvas.size.width() as f32, canvas.size.height() as f32],
+            seed: [moment.seed(); 2],
             pointer: moment.pointer(),
             time: moment.time(),
-            seed: [moment.seed(); 4],
             sliders: self.sliders,
         };
         gpu.queue.write_buffer(&self.inputs, 0, bytemuck::bytes_of(&inputs));
+        if self.compiled.runaway.is_some() {
+            canvas.probe(gpu, &self.pipeline, &self.inputs);
+        }
     }
 
-    async fn read(&self, gpu: &Gpu, canvas: &Canvas, part: Size, picture: Option<&mut Field>) -> Result<(), CodeError> {
-        let ran_out = canvas.read(gpu, part, picture).await?;
+    async fn read(&self, gpu: &Gpu, canvas: &Canvas, picture: Option<&mut Field>) -> Result<(), CodeError> {
+        let ran_out = canvas.read(gpu, picture).await?;
         self.compiled.runaway.clone().filter(|_| ran_out).map_or(Ok(()), Err)
     }
 
-    /// Runs a few pixels from all over the picture. A whole frame of endless loops would take many seconds.
-    pub async fn probe(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &mut Moment<'_>) -> Result<(), CodeError> {
-        let part = Size::clamped(canvas.size.width().min(18), canvas.size.height().min(10));
-        self.set_inputs(gpu, moment, part);
-        canvas.draw(gpu, &self.pipeline, &self.inputs, part.width(), 0..part.height());
-        self.read(gpu, canvas, part, None).await
+    /// Finds out whether the driver takes the program and its loops end, without touching the picture.
+    pub async fn try_out(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &Moment<'_>) -> Result<(), CodeError> {
+        self.begin(gpu, canvas, moment);
+        self.read(gpu, canvas, None).await
     }
 
     pub async fn draw(
         &mut self,
         gpu: &Gpu,
         canvas: &Canvas,
-        moment: &mut Moment<'_>,
-        picture: Option<&mut Field>,
+        moment: &Moment<'_>,
+        mut picture: Option<&mut Field>,
         patience: Duration,
     ) -> Result<(), CodeError> {
-        let (size, has_loops) = (canvas.size, self.compiled.runaway.is_some());
-        if has_loops {
-            self.probe(gpu, canvas, moment).await?;
-        }
-        self.set_inputs(gpu, moment, size);
-        let (started, mut top) = (Instant::now(), 0);
-        let mut picture = Some(picture).filter(|picture| picture.is_some() || has_loops);
-        while top < size.height() {
+        self.begin(gpu, canvas, moment);
+        let (started, width, height, mut top) = (Instant::now(), canvas.size.width(), canvas.size.height(), 0);
+        while top < height {
             if started.elapsed() > patience {
-                let seconds = patience.as_secs();
-                return Err(CodeError::new(format!(
-                    "one picture takes over {seconds} s; do less in each loop, or use a smaller canvas"
-                )));
+                let problem = format!(
+                    "one picture takes over {} s; do less in each loop, or use a smaller canvas",
+                    patience.as_secs()
+                );
+                return Err(CodeError::new(problem));
             }
-            let (strip_started, rows) =
-                (Instant::now(), top..(top + self.strip_pixels.div_ceil(size.width())).min(size.height()));
-            canvas.draw(gpu, &self.pipeline, &self.inputs, size.width(), rows.clone());
-            match picture.take_if(|_| rows.end == size.height()) {
-                Some(picture) => self.read(gpu, canvas, size, picture).await?,
+            let (strip_started, rows) = (Instant::now(), top..(top + self.strip_pixels.div_ceil(width)).min(height));
+            canvas.draw(gpu, &self.pipeline, &self.inputs, rows.clone());
+            match picture.take_if(|_| rows.end == height) {
+                Some(picture) => self.read(gpu, canvas, Some(picture)).await?,
+                None if rows.len() == height && self.queued < MOST_QUEUED => {
+                    self.queued += 1;
+                    break;
+                }
                 None => gpu.wait_for(|done| gpu.queue.on_submitted_work_done(done)).await?,
             }
-            let room = STRIP_TIME.div_duration_f64(strip_started.elapsed());
-            let fits = ((rows.len() * size.width()) as f64 * room.min(8.0)) as usize;
-            self.strip_pixels = if room > 1.0 { fits.max(self.strip_pixels) } else { fits.max(1) };
+            let room = STRIP_TIME.div_duration_f64(strip_started.elapsed() / (std::mem::take(&mut self.queued) + 1));
+            let fits = ((rows.len() * width) as f64 * room.min(16.0)) as usize;
+            self.strip_pixels = fits.max(if room > 1.0 { self.strip_pixels } else { SMALLEST_STRIP_PIXELS });
             top = rows.end;
         }
         Ok(())

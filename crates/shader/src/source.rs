@@ -32,7 +32,12 @@ pub fn assemble(code: &str) -> Result<Source, CodeError> {
     }
 
     let mut text = format!("{code}\n{}", include_str!("prelude.wgsl"));
-    let mut start = format!("demolab_fuel = {FUEL};\n");
+    let has_loops = words.iter().any(|word| matches!(word.text, "for" | "while" | "loop"));
+    let mut start = if has_loops {
+        format!("demolab_fuel = select({FUEL}, -1, demolab_has_run_out(demolab_at));\n")
+    } else {
+        String::new()
+    };
     // An override would be a pipeline constant, and every move of its slider a recompile.
     for (i, slider @ Slider { scalar, span, .. }) in sliders.iter().enumerate() {
         text.replace_range(span.clone(), &" ".repeat(span.len()));
@@ -48,7 +53,7 @@ pub fn assemble(code: &str) -> Result<Source, CodeError> {
     for name in ["source", "previous", "noise", "random"].into_iter().filter(|name| !defined.contains(name)) {
         text += &format!("fn {name}(p: vec2f) -> f32 {{ return demolab_{name}(p); }}\n");
     }
-    text += &format!("fn demolab_start() {{\n{start}}}\n");
+    text += &format!("fn demolab_start(demolab_at: vec2f) {{\n{start}}}\n");
     let calls =
         |name| !defined.contains(name) && words.windows(2).any(|pair| (pair[0].text, pair[1].text) == (name, "("));
     Ok(Source { text, sliders, reads_source: calls("source"), reads_previous: calls("previous") })

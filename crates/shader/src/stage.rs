@@ -67,7 +67,7 @@ impl Stage for Shader {
         let compiled = compile(code)?;
         let (gpu, canvas, programs) = self.prepare(moment, compiled.reads_source).await?;
         let mut program = Program::new(gpu, compiled);
-        program.probe(gpu, canvas, moment).await?;
+        program.try_out(gpu, canvas, moment).await?;
         programs.drain(..programs.len().saturating_sub(1));
         programs.push(program);
         Ok(())
@@ -92,7 +92,12 @@ impl Stage for Shader {
         if result.is_err() && self.gpu.as_ref().is_some_and(Gpu::is_broken) {
             result = self.draw(moment, picture).await;
         }
-        result.inspect_err(|_| drop(self.programs.pop()))
+        if result.is_err() {
+            // What it left on the canvas must not count against the next program.
+            self.programs.pop();
+            self.canvas = None;
+        }
+        result
     }
 }
 

@@ -53,12 +53,12 @@ fn errors_are_plain_and_in_the_users_own_lines() {
         (format!("override a: f32;\n{}", pixel("return a;")), "1:", "needs a value"),
         (pixel("demolab_fuel = 9;"), "2:1", "taken"),
         (pixel("var a: array<f32, 100000000>;\nreturn a[0];"), "2:", "16 KB"),
-        (pixel("return array<f32, 400000000>()[1];"), "2:", "16 KB"),
+        (pixel("return array<f32, 400000000>()[u32(p.x)];"), "2:", "16 KB"),
         (pixel(&format!("return 1.0{};", " + p.x".repeat(20_000))), "2:", "too long"),
         (pixel(&format!("return {}1.0{};", "(".repeat(9000), ")".repeat(9000))), "2:", "nested"),
         (format!("fn f0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return f39();")), "", "too much"),
     ] {
-        let message = check(&code).unwrap_err().to_string();
+        let message = check(&code).expect_err(&code).to_string();
         assert!(message.starts_with(place) && message.contains(words), "{code:.80}: {message}");
         assert!(!message.contains('[') && (words == "taken" || !message.contains("demolab_")), "{message}");
     }

@@ -67,6 +67,8 @@ pub fn install(ctx: &Context) {
             (look.corner_radius, look.expansion) = (CornerRadius::same(RADIUS), 0.0);
         }
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, CONTROL);
+        // Buttons take the weak fill. This one is for check boxes.
+        widgets.inactive.bg_fill = RAISED;
         widgets.active.bg_stroke = Stroke::new(1.0, ACCENT);
     });
 }

@@ -118,6 +118,11 @@ impl<S: Simd> Taps<S> {
         -lerp::<S>([-upper, -lower, self.down])
     }
 
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        (self.upper[0] | self.upper[1] | self.lower[0] | self.lower[1]).simd_eq(0).all_true()
+    }
+
     /// Keeps a value within the four cells, so that a correction cannot overshoot.
     #[inline(always)]
     fn limit(&self, value: S::i16s) -> S::i16s {
@@ -140,6 +145,7 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
             let taps = Taps::<S>::fetch(pass, pass.smoke, (columns, y as i16), [across, down]);
             let density = match pass.guess {
                 None => taps.blend(),
+                Some(_) if taps.is_empty() => taps.upper[0],
                 Some(guess) => {
                     // Carrying the guess back again should give the start. Half of the miss is the guess's error.
                     let back = Taps::<S>::fetch(pass, guess, (columns, y as i16), [-across, -down]).blend();

@@ -30,7 +30,7 @@ const KEYWORDS: &[&str] = &[
     "while",
 ];
 const CALL: Color32 = Color32::from_rgb(0xf2, 0xd9, 0x8a);
-pub const FONT: FontId = FontId::monospace(13.0);
+pub const FONT: FontId = FontId::monospace(12.5);
 
 fn color(token: &Token, is_called: bool) -> Color32 {
     let is_shaped = |prefix| token.text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(['2', '3', '4']));

@@ -87,7 +87,7 @@ impl Editor {
         });
         let has_edited = self.take_keys(ui, &mut text);
         Frame::NONE.fill(theme::WELL).corner_radius(theme::RADIUS).show(ui, |ui| {
-            ScrollArea::both().auto_shrink(false).show(ui, |ui| self.text_ui(ui, &mut text, span, has_edited));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.text_ui(ui, &mut text, span, has_edited));
         });
         if text != before
             && let Err(error) = preset.set_code(Some(&text))
@@ -126,8 +126,10 @@ impl Editor {
         let gutter = 18 + 8 * (text.lines().count().max(10).ilog10() as i8 + 1);
         let caret = selection(ui.ctx(), text).filter(|_| ui.memory(|memory| memory.has_focus(id())));
         let brackets = caret.and_then(|caret| matching_brackets(text, caret.end));
-        let mut layouter = |ui: &Ui, code: &dyn TextBuffer, _| {
-            ui.painter().layout_job(highlight(code.as_str(), error.as_ref(), brackets))
+        let mut layouter = |ui: &Ui, code: &dyn TextBuffer, width: f32| {
+            let mut job = highlight(code.as_str(), error.as_ref(), brackets);
+            job.wrap.max_width = width;
+            ui.painter().layout_job(job)
         };
         let frame = Frame::NONE.inner_margin(Margin { left: gutter, ..Margin::same(8) });
         let edit = TextEdit::multiline(text).id(id()).code_editor().frame(frame).layouter(&mut layouter);
@@ -142,7 +144,8 @@ impl Editor {
                 None,
             );
         }
-        for (number, row) in (1..).zip(&output.galley.rows) {
+        let lines = output.galley.rows.split_inclusive(|row| row.ends_with_newline);
+        for (number, row) in (1..).zip(lines.map(|rows| &rows[0])) {
             let at = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.pos.y);
             if ui.clip_rect().y_range().expand(20.0).contains(at.y) {
                 ui.painter().text(at, Align2::RIGHT_TOP, number, FONT, theme::QUIET.gamma_multiply(0.6));
