@@ -10,6 +10,8 @@ pub struct Compiled {
     pub sliders: Vec<Slider>,
     pub reads_source: bool,
     pub reads_previous: bool,
+    /// Counting those of a function once for each call to it.
+    pub loops_in_all: usize,
     /// What to say if a pixel runs out of fuel. There is nothing to say if there are no loops.
     pub runaway: Option<CodeError>,
 }
@@ -22,19 +24,20 @@ pub fn check(code: &str) -> Result<(), CodeError> {
 pub fn compile(code: &str) -> Result<Compiled, CodeError> {
     let Source { text, sliders, reads_source, reads_previous } = assemble(code)?;
     let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| explain::parse_error(code, &error))?;
-    guard::check_size(code, &mut module)?;
-    Validator::new(ValidationFlags::all(), Capabilities::default())
+    guard::check_types(code, &module)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default())
         .validate(&module)
         .map_err(|error| explain::validation_error(code, &module, &error))?;
     if let Some((unset, _)) = module.overrides.iter().find(|(_, constant)| constant.init.is_none()) {
         let problem = "this `override` needs a value, or a range in its comment, such as `// 0..1`";
         return Err(explain::in_code(code, [module.overrides.get_span(unset)], problem));
     }
+    let loops_in_all = guard::check_bulk(code, &module, &info)?;
     let mut loops = guard::meter_loops(&mut module);
     loops.sort_by_key(|span| span.to_range().map(|span| span.start));
     let runaway = (!loops.is_empty()).then(|| {
         let which = if loops.len() == 1 { "this loop" } else { "this loop, or a later one," };
         explain::in_code(code, loops, format!("{which} does not end: one pixel may take {} turns in all", guard::FUEL))
     });
-    Ok(Compiled { module, sliders, reads_source, reads_previous, runaway })
+    Ok(Compiled { module, sliders, reads_source, reads_previous, loops_in_all, runaway })
 }

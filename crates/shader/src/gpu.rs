@@ -10,6 +10,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub inputs_layout: wgpu::BindGroupLayout,
     pub pack: wgpu::RenderPipeline,
+    pub is_llvmpipe: bool,
     /// The first thing that went wrong. After that the device is not used again.
     fault: Arc<OnceLock<String>>,
 }
@@ -32,7 +33,14 @@ impl Gpu {
 
         let pack = device.create_shader_module(wgpu::include_wgsl!("pack.wgsl"));
         let pack = pipeline(&device, None, &pack, wgpu::TextureFormat::Rgba8Unorm);
-        Ok(Self { inputs_layout: inputs_layout(&device), pack, device, queue, fault })
+        Ok(Self {
+            inputs_layout: inputs_layout(&device),
+            pack,
+            is_llvmpipe: adapter.get_info().name.contains("llvmpipe"),
+            device,
+            queue,
+            fault,
+        })
     }
 
     pub fn is_broken(&self) -> bool {

@@ -1,8 +1,10 @@
 //! Bounds on a program's running time and size. Neither wgpu nor a driver stops an endless loop.
 
 use effects::code::CodeError;
+use naga::valid::ModuleInfo;
 use naga::{
-    Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal, Module, Span, Statement,
+    Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal, Module, Span, Statement, Type,
+    TypeInner,
 };
 
 use crate::explain::in_code;
@@ -10,8 +12,13 @@ use crate::explain::in_code;
 /// Loop turns for one pixel. Mesa ends loops without a word at 65,535, so this must run out first.
 pub const FUEL: i32 = 50_000;
 const LARGEST_TYPE_BYTES: u32 = 16 << 10;
-/// Drivers write every call out in full, and take minutes over much more than this many operations.
-const MOST_OPERATIONS: usize = 40_000;
+/// Mesa in software takes a few seconds to compile this many, and minutes for a few times more.
+const MOST_OPERATIONS: usize = 32_000;
+/// The operations that a sine or the like counts as.
+const HEAVY: usize = 20;
+const MOST_LOOPS: usize = 200;
+/// Mesa's llvmpipe takes over twice as long to compile with each further loop: 0.7 s for 12, and 4 s for 14.
+pub const MOST_SOFTWARE_LOOPS: usize = 13;
 
 /// Calls `visit` on every statement, innermost first.
 pub fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
@@ -29,38 +36,60 @@ pub fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
     }
 }
 
-pub fn check_size(code: &str, module: &mut Module) -> Result<(), CodeError> {
-    let bytes = |ty| module.types[ty].inner.try_size(module.to_ctx()).unwrap_or(u32::MAX);
-    if let Some((huge, _)) = module.types.iter().find(|&(ty, _)| bytes(ty) > LARGEST_TYPE_BYTES) {
-        let array = code.find("array").map(|at| Span::from(at..at + 5));
-        return Err(in_code(
-            code,
-            [module.types.get_span(huge)].into_iter().chain(array),
-            "an array can be at most 16 KB",
-        ));
-    }
-    let words = |ty| bytes(ty) as usize / 4;
-    let globals: usize = module.global_variables.iter().map(|(_, global)| words(global.ty)).sum();
-    let own = |function: &Function| {
-        function.expressions.len() + function.local_variables.iter().map(|(_, local)| words(local.ty)).sum::<usize>()
-    };
-    let mut operations: Vec<usize> = module.functions.iter().map(|(_, function)| own(function)).collect();
+pub fn check_types(code: &str, module: &Module) -> Result<(), CodeError> {
+    let is_huge = |ty: &Type| ty.inner.try_size(module.to_ctx()).is_none_or(|bytes| bytes > LARGEST_TYPE_BYTES);
+    let Some((huge, _)) = module.types.iter().find(|(_, ty)| is_huge(ty)) else { return Ok(()) };
+    let array = code.find("array").map(|at| Span::from(at..at + 5));
+    Err(in_code(
+        code,
+        [module.types.get_span(huge)].into_iter().chain(array),
+        "an array or struct can be at most 16 KB",
+    ))
+}
+
+/// How much a function holds once every call in it is written out, as drivers do.
+#[derive(Clone, Copy, Default)]
+struct Bulk {
+    operations: usize,
+    loops: usize,
+}
+
+/// Refuses what drivers take too long to compile. Returns how many loops there are in all.
+pub fn check_bulk(code: &str, module: &Module, info: &ModuleInfo) -> Result<usize, CodeError> {
+    let mut bulks: Vec<Bulk> = Vec::new();
     // Functions come after those they call.
-    for (handle, function, span) in module.functions.iter_mut_span() {
-        walk(&mut function.body, &mut |statement, _| {
-            if let Statement::Call { function: called, .. } = statement {
-                operations[handle.index()] = operations[handle.index()].saturating_add(operations[called.index()]);
-            }
+    for (handle, function) in module.functions.iter() {
+        let words = |expression: Handle<Expression>| {
+            let ty = match info[handle][expression].ty.inner_with(&module.types) {
+                TypeInner::Pointer { base, .. } => &module.types[*base].inner,
+                value => value,
+            };
+            ty.size(module.to_ctx()) as usize / 4
+        };
+        let weight = |(handle, expression): (_, &Expression)| match *expression {
+            Expression::Math { .. } => HEAVY * words(handle).div_ceil(2),
+            // Software drivers find an element by trying each in turn.
+            Expression::Access { base, .. } => HEAVY * words(base),
+            Expression::Load { .. } => words(handle),
+            _ => 1,
+        };
+        let mut bulk = Bulk { operations: function.expressions.iter().map(weight).sum(), loops: 0 };
+        walk(&mut function.body.clone(), &mut |statement, _| {
+            let more = match statement {
+                Statement::Call { function, .. } => bulks[function.index()],
+                Statement::Store { value, .. } => Bulk { operations: words(*value), loops: 0 },
+                other => Bulk { operations: 1, loops: matches!(other, Statement::Loop { .. }).into() },
+            };
+            bulk = Bulk { operations: bulk.operations.saturating_add(more.operations), loops: bulk.loops + more.loops };
         });
-        if operations[handle.index()].saturating_add(globals) > MOST_OPERATIONS {
-            return Err(in_code(
-                code,
-                [*span],
-                "this is too much code or data for one pixel, once every call is written out",
-            ));
+        if bulk.operations > MOST_OPERATIONS || bulk.loops > MOST_LOOPS {
+            let problem =
+                "this is too much for one pixel once every call is written out; use fewer calls or shorter arrays";
+            return Err(in_code(code, [module.functions.get_span(handle)], problem));
         }
+        bulks.push(bulk);
     }
-    Ok(())
+    Ok(bulks.iter().map(|bulk| bulk.loops).max().unwrap_or(0))
 }
 
 /// Makes every loop draw on the pixel's fuel. Returns where the loops are.

@@ -11,6 +11,7 @@ mod guard;
 mod program;
 mod source;
 mod stage;
+mod vet;
 
 pub use compile::check;
 pub use stage::Shader;

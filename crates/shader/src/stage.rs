@@ -5,7 +5,9 @@ use effects::code::{CodeError, Moment, Stage};
 
 use crate::canvas::Canvas;
 use crate::compile::compile;
+use crate::explain::in_code;
 use crate::gpu::Gpu;
+use crate::guard::MOST_SOFTWARE_LOOPS;
 use crate::program::Program;
 
 /// Runs live code on a graphics device of its own.
@@ -66,6 +68,14 @@ impl Stage for Shader {
     async fn load(&mut self, code: &str, moment: &mut Moment<'_>) -> Result<(), CodeError> {
         let compiled = compile(code)?;
         let (gpu, canvas, programs) = self.prepare(moment, compiled.reads_source).await?;
+        if gpu.is_llvmpipe && compiled.loops_in_all > MOST_SOFTWARE_LOOPS {
+            let problem = format!(
+                "this has {} loops once every call is written out, and the software graphics driver \
+                 can compile only {MOST_SOFTWARE_LOOPS}; make the repeated calls from one loop",
+                compiled.loops_in_all
+            );
+            return Err(in_code(code, [], problem));
+        }
         let mut program = Program::new(gpu, compiled);
         program.try_out(gpu, canvas, moment).await?;
         programs.drain(..programs.len().saturating_sub(1));

@@ -35,6 +35,8 @@ fn drawn(code: &str, ticks: u64) -> Vec<u8> {
 fn errors_are_plain_and_in_the_users_own_lines() {
     let doubling: String =
         (1..40).map(|n| format!("fn f{n}() -> f32 {{ return f{}() + f{}(); }}\n", n - 1, n - 1)).collect();
+    let nesting: String =
+        (1..27).map(|n| format!("const b{n} = a{};\nconst a{n} = array(b{n}, b{n});\n", n - 1)).collect();
     for (code, place, words) in [
         (pixel("/* é */ return wobble(p);"), "2:16", "`wobble` is not defined"),
         (format!("override é = 1.0; // 0..2\n{}", pixel("return 1.0")), "4:1", "`;`"),
@@ -53,7 +55,10 @@ fn errors_are_plain_and_in_the_users_own_lines() {
         (format!("override a: f32;\n{}", pixel("return a;")), "1:", "needs a value"),
         (pixel("demolab_fuel = 9;"), "2:1", "taken"),
         (pixel("var a: array<f32, 100000000>;\nreturn a[0];"), "2:", "16 KB"),
-        (pixel("return array<f32, 400000000>()[u32(p.x)];"), "2:", "16 KB"),
+        (pixel("const a = array<f32, 400000000>();\nlet b = a + a;"), "2:11", "zeroed"),
+        (format!("const a0 = array(1.0, 2.0);\n{nesting}{}", pixel("return 0.0;")), "", "constant data"),
+        (pixel("var a: array<f32, 4000>;\nreturn a[u32(p.x)];"), "1:1", "shorter arrays"),
+        (pixel(&format!("var v = p.x;\n{}return v;", "v = sin(v);\n".repeat(2500))), "1:1", "too much"),
         (pixel(&format!("return 1.0{};", " + p.x".repeat(20_000))), "2:", "too long"),
         (pixel(&format!("return {}1.0{};", "(".repeat(9000), ")".repeat(9000))), "2:", "nested"),
         (format!("fn f0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return f39();")), "", "too much"),

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, anyhow};
 use export::{Error, Format, Settings, Target};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -32,11 +34,11 @@ pub fn run(args: &Render) -> Result<()> {
         stdout = unbuffered_stdout()?;
         Target::Stream(&mut stdout)
     } else {
-        // The first Ctrl-C tidies the draft away. A second gives up on that.
         ctrlc::set_handler(|| {
-            if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(1);
-            }
+            IS_INTERRUPTED.store(true, Ordering::Relaxed);
+            // The export stops at its next tick and tidies up, unless a driver or ffmpeg is holding it.
+            std::thread::sleep(Duration::from_secs(10));
+            std::process::exit(1);
         })?;
         Target::File(&args.output)
     };
