@@ -81,6 +81,25 @@ fn without_a_display_or_a_driver_it_says_what_to_do() {
 }
 
 #[test]
+#[ignore = "needs Mesa's GL driver"]
+fn feedback_on_an_old_gl_is_right_or_refused() {
+    let folder = Folder::new();
+    folder.write("a.wgsl", "fn pixel(p: vec2f) -> f32 { return previous(p) + 0.2; }");
+    let old_gl = [("WGPU_BACKEND", "gl"), ("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_GLSL_VERSION_OVERRIDE", "330")];
+    let output = folder
+        .command(PROGRAM)
+        .envs(old_gl)
+        .args(["render", "a.wgsl", "--size", "1x1", "-o", "a.png"])
+        .output()
+        .unwrap();
+    if output.status.success() {
+        assert_eq!(Png::indices(&folder.read("a.png")).pixels, [255]);
+    } else {
+        assert_refused(&output, 1, "vulkan");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_it_quietly() {
     let folder = Folder::new();
     let mut child = folder

@@ -129,7 +129,7 @@ pub fn pipeline(
 
 #[cfg(not(target_arch = "wasm32"))]
 mod system {
-    pub const NO_DRIVER: &str = "live code needs a graphics driver, and none was found. On Debian or Ubuntu, \
+    pub const NO_DRIVER: &str = "live code needs a graphics driver, and no usable one was found. On Debian or Ubuntu, \
         `sudo apt install mesa-vulkan-drivers` installs one that also works without a graphics card";
 
     /// Each device gets an instance of its own. On GL, those of one instance share a lock that panics
@@ -140,11 +140,20 @@ mod system {
             (wanted.backends, wanted.flags) = (wanted.backends & backends, wgpu::InstanceFlags::empty());
             if let Ok(adapter) =
                 wgpu::Instance::new(wanted).request_adapter(&wgpu::RequestAdapterOptions::default()).await
+                && !mixes_up_textures(&adapter)
             {
                 return Some(adapter);
             }
         }
         None
+    }
+
+    /// On a GL before 4.2 that offers compute shaders, as NVIDIA's does, wgpu 30 binds every texture to
+    /// the first slot. `previous` would silently be 0.
+    fn mixes_up_textures(adapter: &wgpu::Adapter) -> bool {
+        let (info, flags) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
+        let is_old = ["3.", "4.0", "4.1"].iter().any(|version| info.driver_info.starts_with(version));
+        info.backend == wgpu::Backend::Gl && is_old && flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
     }
 
     /// Blocks, which is fine on a desktop, where the stage has a thread to itself.

@@ -34,7 +34,7 @@ fn drawn(code: &str, ticks: u64) -> Vec<u8> {
 #[test]
 fn errors_are_plain_and_in_the_users_own_lines() {
     let doubling: String =
-        (1..40).map(|n| format!("fn f{n}() -> f32 {{ return f{}() + f{}(); }}\n", n - 1, n - 1)).collect();
+        (1..40).map(|n| format!("fn g{n}() -> f32 {{ return g{}() + g{}(); }}\n", n - 1, n - 1)).collect();
     let nesting: String =
         (1..27).map(|n| format!("const b{n} = a{};\nconst a{n} = array(b{n}, b{n});\n", n - 1)).collect();
     for (code, place, words) in [
@@ -61,7 +61,7 @@ fn errors_are_plain_and_in_the_users_own_lines() {
         (pixel(&format!("var v = p.x;\n{}return v;", "v = sin(v);\n".repeat(2500))), "1:1", "too much"),
         (pixel(&format!("return 1.0{};", " + p.x".repeat(20_000))), "2:", "too long"),
         (pixel(&format!("return {}1.0{};", "(".repeat(9000), ")".repeat(9000))), "2:", "nested"),
-        (format!("fn f0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return f39();")), "", "too much"),
+        (format!("fn g0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return g39();")), "", "too much"),
     ] {
         let message = check(&code).expect_err(&code).to_string();
         assert!(message.starts_with(place) && message.contains(words), "{code:.80}: {message}");

@@ -1,11 +1,13 @@
 //! Text in the bundled font, for titles and the scroller. Lengths are in ems until they are drawn.
 
+mod bitmap;
 mod layout;
 mod pen;
 mod title;
 
+pub use bitmap::Bitmap;
 pub use layout::{LINE_HEIGHT, Layout};
-pub use pen::{Bitmap, Pen};
+pub use pen::Pen;
 use skrifa::{FontRef, MetadataProvider};
 pub(crate) use title::Placement;
 pub use title::Title;

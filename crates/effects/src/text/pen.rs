@@ -4,30 +4,10 @@ use skrifa::outline::OutlinePen;
 use skrifa::{GlyphId, MetadataProvider};
 
 use super::layout::{Glyph, Layout};
-use super::{UNITS_PER_EM, font};
+use super::{Bitmap, UNITS_PER_EM, font};
 
 /// From the top of a line to its baseline.
 const ASCENT: f32 = 1.01;
-
-/// How much of each pixel the letters cover, from 0 to 255.
-#[derive(Default)]
-pub struct Bitmap {
-    pub width: usize,
-    pub coverage: Vec<u8>,
-}
-
-impl Bitmap {
-    pub fn clear(&mut self, width: usize, height: usize) {
-        self.width = width;
-        self.coverage.clear();
-        self.coverage.resize(width * height, 0);
-    }
-
-    #[inline(always)]
-    pub fn row(&self, y: usize) -> &[u8] {
-        &self.coverage[y * self.width..][..self.width]
-    }
-}
 
 /// Draws glyphs with exact area coverage, reusing its memory.
 pub struct Pen {

@@ -27,6 +27,8 @@ pub struct Title {
     layout: Layout,
     pen: Pen,
     bitmap: Bitmap,
+    /// The same, blurred. Sharp edges, stamped anew on each tick, would leave saw teeth in the flames.
+    soft: Bitmap,
     /// The canvas and `text_size` that the bitmap was drawn for.
     drawn_for: Option<(Size, f32)>,
     /// The bitmap's top left corner on the canvas.
@@ -68,6 +70,7 @@ impl Title {
             let top = rows as f32 / 2.0 + (number as f32 * LINE_HEIGHT - height / 2.0) * em;
             self.pen.draw_line(&mut self.bitmap, line, top, em);
         }
+        self.soft.blur(&self.bitmap, (canvas.height() as f32 * 0.011).min(em * 0.05) as usize);
     }
 
     fn height(&self) -> usize {
@@ -76,7 +79,7 @@ impl Title {
 
     /// The parts of the bitmap's rows that lie on the canvas, each with its row and columns there.
     #[inline(always)]
-    fn rows(&self) -> impl Iterator<Item = (usize, Range<usize>, &[u8])> {
+    fn rows<'a>(&self, bitmap: &'a Bitmap) -> impl Iterator<Item = (usize, Range<usize>, &'a [u8])> + use<'a> {
         let canvas = self.drawn_for.map_or_else(Size::default, |(canvas, _)| canvas);
         let [left, top] = self.corner;
         let clip = |start: isize, length: usize, end: usize| {
@@ -84,7 +87,7 @@ impl Title {
         };
         let columns = clip(left, self.bitmap.width, canvas.width());
         let hidden = ((-left).max(0) as usize).min(self.bitmap.width);
-        let row = move |y| (y, columns.clone(), &self.bitmap.row((y as isize - top) as usize)[hidden..]);
+        let row = move |y| (y, columns.clone(), &bitmap.row((y as isize - top) as usize)[hidden..]);
         clip(top, self.height(), canvas.height()).map(row)
     }
 
@@ -96,7 +99,7 @@ impl Title {
             for (x, gain) in (0_i32..).zip(&mut gains[..canvas.width()]) {
                 *gain = round_wrapping(strength(x as f32 * pixel).clamp(0.0, 1.0) * f32::from(FULL / 255)) as i16;
             }
-            for (y, columns, coverage) in self.rows() {
+            for (y, columns, coverage) in self.rows(&self.soft) {
                 let cells = plane.cells_mut(y)[columns.clone()].iter_mut().zip(&gains[columns]);
                 for ((cell, &gain), &coverage) in cells.zip(coverage) {
                     *cell = (*cell).max(i16::from(coverage).wrapping_mul(gain));
@@ -109,7 +112,7 @@ impl Title {
     pub fn draw(&self, field: &mut Field, cpu: Cpu) {
         let width = field.size().width();
         dispatch!(cpu.0, _simd => {
-            for (y, columns, coverage) in self.rows() {
+            for (y, columns, coverage) in self.rows(&self.bitmap) {
                 for (index, &coverage) in field.indices_mut()[y * width..][columns].iter_mut().zip(coverage) {
                     *index = !((u16::from(!*index) * (256 - u16::from(coverage))) >> 8) as u8;
                 }

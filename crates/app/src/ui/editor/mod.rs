@@ -78,6 +78,10 @@ impl Editor {
         // The preset gets its code only once something is typed.
         let before = preset.code().unwrap_or(STARTER);
         let mut text = before.to_owned();
+        if self.wants_focus && preset.code().is_none() {
+            let line_end = STARTER.find(';').unwrap_or(0);
+            select(ui.ctx(), STARTER, line_end..line_end);
+        }
         let span = error.filter(|&(_, about)| about == before).and_then(|(error, _)| error.span.clone());
         Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false).show(ui, |ui| {
             if status_ui(ui, error.map(|(error, _)| error), preset.code().is_some()) {
