@@ -14,14 +14,23 @@ fn every_kind_of_argument_gives_the_same_preset() {
     let windows = format!("\u{feff}{}", preset.to_json().replace('\n', "\r\n"));
     folder.write("a.JSON", &windows);
     folder.write("b.txt", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write("chat.txt", format!("```json\n{}```\n", preset.to_json()));
     let code = String::from_utf8(folder.ok("share a.JSON")).unwrap();
     folder.write("mail.txt", format!("Have a look:\n{code}"));
     for ending in ["png", "gif", "apng"] {
         folder.ok(&format!("render a.JSON --size 32x18 --seconds 0.1 -o c.{ending}"));
     }
-    for argument in
-        ["a.JSON", "b.txt", &code, &format!("https://example.org/#{code}"), "mail.txt", "c.png", "c.gif", "c.apng"]
-    {
+    for argument in [
+        "a.JSON",
+        "b.txt",
+        &code,
+        &format!("https://example.org/#{code}"),
+        "mail.txt",
+        "chat.txt",
+        "c.png",
+        "c.gif",
+        "c.apng",
+    ] {
         assert_eq!(folder.show(argument), preset, "{argument}");
     }
     let piped =
@@ -34,6 +43,7 @@ fn mistakes_get_a_cause_and_a_status_and_leave_no_file() {
     let folder = Folder::new();
     folder.write("bad.json", "{\n\"effect\": fire}");
     folder.write("latin.json", b"{\"effect\": \"fire\", \"name\": \"\xe9\"}");
+    folder.write("note.json", r#"// mine {"effect": "blank", "code": ["fn pixel"]}"#);
     folder.write("bad.gpl", "GIMP Palette\n1 2");
     folder.write("bad.wgsl", "fn pixel(p: vec2f) -> f32 {\n  return q;\n}");
     folder.ok("render fire --size 8x8 --no-preset -o bare.png");
@@ -43,6 +53,7 @@ fn mistakes_get_a_cause_and_a_status_and_leave_no_file() {
         ("show gone.json", 1, "gone.json"),
         ("show bad.json", 1, "bad.json: line 2"),
         ("show latin.json", 1, "UTF-8"),
+        ("show note.json", 1, "not a preset"),
         ("show bare.png", 1, "no preset"),
         ("show fire --set decay=nan", 1, "decay"),
         ("show fire --set decay", 2, "NAME=VALUE"),

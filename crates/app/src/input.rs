@@ -55,7 +55,8 @@ impl Input {
     }
 
     fn form(&self, text: &str) -> Option<Form> {
-        if text.trim_start().starts_with('{') {
+        // A preset's code has `fn pixel` in it too.
+        if text.trim_start().starts_with('{') || text.contains("\"effect\":") && self.ending() != "wgsl" {
             Some(Form::Json)
         } else if self.ending() == "wgsl" || text.contains("fn pixel") {
             Some(Form::Wgsl)
@@ -89,14 +90,15 @@ impl Input {
         }
         ensure!(self.bytes.len() < MOST_BYTES_READ as usize, "a preset can be at most 4 MB");
         let (text, is_malformed) = palette::decode_text(&self.bytes);
-        let form = self.form(&text).unwrap_or(Form::Json);
+        let text = unfenced(&text);
+        let form = self.form(text).unwrap_or(Form::Json);
         let preset = match form {
-            Form::Shared => return Ok((share::decode(&text)?, form)),
-            Form::Json => Preset::from_json(&text)?,
+            Form::Shared => return Ok((share::decode(text)?, form)),
+            Form::Json => Preset::from_json(text)?,
             Form::Wgsl => {
                 let mut preset = Preset::new(Effect::named("blank").map_err(|problem| anyhow!(problem))?);
                 preset.name = self.stem();
-                preset.set_code(Some(&text))?;
+                preset.set_code(Some(text))?;
                 preset
             }
         };
@@ -107,6 +109,12 @@ impl Input {
     pub fn palette(&self) -> Result<Noted<Palette>> {
         palette::files::read(&self.bytes, &self.ending()).with_context(|| self.name.clone())
     }
+}
+
+/// The text inside a Markdown code block, as chat programs pass it on, or else all of it.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    inside.map_or(text, |(_language, inside)| inside)
 }
 
 /// A name that is safe as part of a file's: letters, digits and dashes.
