@@ -52,7 +52,9 @@ pub fn top_bar_ui(
             }
             button(ui, Action::Share, commands);
             if !is_compact {
-                send(ui.add(Button::new("Code").selected(is_coding)), Action::ToggleCode, commands);
+                // In colour while there is code, since it shapes the picture also with the editor closed.
+                let color = if document.preset.code().is_some() { theme::ACCENT } else { theme::TEXT };
+                send(ui.add(Button::new(RichText::new("Code").color(color)).selected(is_coding)), Action::ToggleCode, commands);
                 menu(&split_ui(ui, "Surprise options"), |ui| {
                     [Action::SurpriseParams, Action::SurprisePalette]
                         .into_iter()

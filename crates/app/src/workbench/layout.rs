@@ -182,7 +182,10 @@ impl Workbench {
     }
 
     fn params_ui(&mut self, ui: &mut Ui) {
+        let before = self.document.preset.effect;
         params::params_ui(ui, &mut self.document, self.live.frame.as_ref().map_or(&[], |frame| &frame.moving));
+        // An effect with nothing to tweak is there to be coded on.
+        self.layout.is_coding |= self.document.preset.effect != before && self.document.preset.effect.params().next().is_none();
     }
 
     fn gallery_ui(&mut self, ui: &mut Ui) {
