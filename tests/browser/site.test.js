@@ -14,7 +14,7 @@ const OPEN = { x: 123, y: 22 };
 const SAVE = { x: 182, y: 22 };
 const SHARE = { x: 1171, y: 22 };
 const EXPORT = { x: 1236, y: 22 };
-const EXPORT_GIF = { x: 1211, y: 340 };
+const EXPORT_GIF = { x: 1211, y: 372 };
 const FIRST_SLIDER = { x: 1110, y: 129 };
 /** On the picture, whether or not the editor is open. */
 const PICTURE = { x: 700, y: 200, width: 200, height: 200 };

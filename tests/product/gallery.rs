@@ -41,7 +41,10 @@ fn a_thousand_presets_and_a_broken_one_can_be_searched() {
     window.fill("Search presets", "NUMBER 777");
     window.until_shown("Preset Number 777");
     window.click("Preset Number 777");
-    window.fill("Search presets", "broken");
+    window.click("Search presets");
+    window.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.preset().name, "Number 777", "undo in the search box is the box's own");
+    window.enter("broken");
     window.click("Preset number 77 broken");
     assert!(window.shows("cut off") && window.preset().name == "Number 777");
 }

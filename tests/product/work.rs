@@ -1,6 +1,7 @@
 //! Nothing is lost: saving, autosaves, and files that change underneath.
 
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::program::{Folder, eventually};
 use crate::window::Window;
@@ -60,6 +61,10 @@ fn a_file_that_changes_reloads_or_asks() {
     window.until("a reload", |window| window.number("decay") == 2.0 && !window.shows("does not open"));
 
     window.fill("decay value", "3");
+    rename_over(&with_decay(6));
+    window.until_shown("Keep my edits");
+    rename_over(&with_decay(2));
+    window.until("the question withdrawn", |window| !window.shows("Keep my edits"));
     for (decay, answer, expected) in [(4, "Keep my edits", 3.0), (5, "Load the file", 5.0)] {
         rename_over(&with_decay(decay));
         window.until_shown(answer);
@@ -119,22 +124,63 @@ fn a_damaged_autosave_is_set_aside() {
 }
 
 #[test]
-fn without_a_data_folder_it_works_and_says_that_nothing_is_kept() {
+fn undo_another_effect_and_a_gallery_click_all_leave_drafts_whole() {
     let folder = Folder::new();
-    folder.write("data", "a file where the folder should be");
-    let mut window = Window::open(&folder, "");
-    window.fill("decay value", "2");
-    window.until_shown("cannot be kept");
+    let mut window = Window::open(&folder, "fire");
+    window.click("Preset Burning title");
+    window.fill("decay value", "2.25");
+    (0..2).for_each(|_| window.key(Modifiers::COMMAND, Key::Z));
+    window.fill("decay value", "3.25");
+    for effect in ["Plasma", "Smoke"] {
+        window.0.get_by_role_and_label(egui::Role::Button, effect).click();
+        window.0.run_steps(2);
+    }
+    window.key(Modifiers::NONE, Key::F2);
+    window.send(Event::Paste(String::from_utf8(folder.ok("share smoke --set rise=0.25")).unwrap()));
+    window.key(Modifiers::COMMAND, Key::N);
+    drop(window);
+    let drafts: Vec<_> = folder
+        .names(AUTOSAVES)
+        .iter()
+        .map(|name| String::from_utf8(folder.read(&format!("{AUTOSAVES}/{name}"))).unwrap())
+        .collect();
+    for kept in [r#""decay":2.25"#, r#""decay":3.25"#, r#""rise":0.25"#] {
+        assert!(drafts.iter().any(|draft| draft.contains(kept)), "{kept}");
+    }
+    assert_eq!(drafts.len(), 4, "those three, and the present work");
 }
 
 #[test]
-fn code_that_ended_the_last_start_is_held_back() {
+fn a_failing_autosave_is_reported_and_tried_again() {
+    let folder = Folder::new();
+    let obstacle = folder.write("data", "a file where the folder should be");
+    let mut window = Window::open(&folder, "");
+    window.fill("decay value", "2");
+    window.until_shown("cannot be kept");
+    std::fs::remove_file(obstacle).unwrap();
+    window.until("the news withdrawn", |window| !window.shows("cannot be kept"));
+    assert_eq!(Window::open(&folder, "").number("decay"), 2.0);
+}
+
+#[test]
+fn numbered_pictures_are_not_replaced_without_asking() {
+    let folder = Folder::new();
+    folder.write("f-0007.png", "old");
+    assert!(export::is_taken(&folder.path("f-%04d.png")) && !export::is_taken(&folder.path("f-%03d.png")));
+}
+
+#[test]
+fn code_that_ended_the_last_start_is_held_back_until_it_is_edited() {
     let folder = Folder::new();
     folder
         .write(&format!("{AUTOSAVES}/a.json"), r#"{"version": 1, "preset": {"effect": "fire", "code": ["fn pixel"]}}"#);
     folder.write("data/demolab/starting-code", "");
-    let window = Window::open(&folder, "");
+    drop(Window::open(&folder, ""));
+    let mut window = Window::open(&folder, "");
     assert_eq!((window.preset().code(), window.frame().preset.code()), (Some("fn pixel"), None));
+    window.click("Code editor");
+    window.send(Event::Text("(".into()));
+    window.until("the edited code", |window| window.frame().preset.code().is_some());
     drop(window);
-    assert_eq!(Window::open(&folder, "").frame().preset.code(), Some("fn pixel"));
+    assert!(Window::open(&folder, "").frame().preset.code().is_some());
 }

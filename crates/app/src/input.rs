@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use effects::{Effect, Preset, share};
+use anyhow::{Context, Result, ensure};
+use effects::{Preset, share};
 use palette::Palette;
 use palette::files::Noted;
 
@@ -96,7 +96,7 @@ impl Input {
             Form::Shared => return Ok((share::decode(text)?, form)),
             Form::Json => Preset::from_json(text)?,
             Form::Wgsl => {
-                let mut preset = Preset::new(Effect::named("blank").map_err(|problem| anyhow!(problem))?);
+                let mut preset = Preset::blank();
                 preset.name = self.stem();
                 preset.set_code(Some(text))?;
                 preset

@@ -19,6 +19,7 @@ mod whole_file;
 
 pub use self::embedded::embedded_preset;
 pub use self::error::Error;
+pub use self::pictures::is_taken;
 pub use self::png::still;
 pub use self::render::{Target, render};
 pub use self::settings::{Format, Settings};

@@ -104,9 +104,21 @@ impl Numbering {
         Some(Self { before: before.into(), digits, after: after.into() })
     }
 
+    fn matches(&self, name: &str) -> bool {
+        let digits = name.strip_prefix(&self.before).and_then(|rest| rest.strip_suffix(&self.after));
+        digits.and_then(|digits| digits.parse().ok()).is_some_and(|number| self.name(number) == name)
+    }
+
     fn name(&self, number: usize) -> String {
         format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits)
     }
+}
+
+/// Whether a file has this name, or for a name with `%04d` in it, any of its numbered forms.
+pub fn is_taken(path: &Path) -> bool {
+    let Some(numbering) = Numbering::of(path) else { return path.exists() };
+    let mut neighbours = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    path.exists() || neighbours.any(|entry| numbering.matches(&entry.file_name().to_string_lossy()))
 }
 
 /// The files gather in a hidden folder, and move into place once all are there.

@@ -17,6 +17,8 @@ pub struct Resolved {
     /// What messages call it.
     pub name: String,
     pub file: Option<(PathBuf, Form)>,
+    /// Whether it is neither built in nor in a file.
+    pub is_only_copy: bool,
 }
 
 impl Resolved {
@@ -43,7 +45,7 @@ fn file<'a>(argument: &Path, kind: &str, names: impl Iterator<Item = &'a str>) -
 pub fn stored(argument: &Path) -> Result<Resolved> {
     let text = argument.to_string_lossy();
     if let Some(preset) = builtin::preset(&text) {
-        return Ok(Resolved { preset, name: text.into(), file: None });
+        return Ok(Resolved { preset, name: text.into(), file: None, is_only_copy: false });
     }
     let input = match &*text {
         "-" => Input::stream("standard input", std::io::stdin().lock())?,
@@ -51,7 +53,12 @@ pub fn stored(argument: &Path) -> Result<Resolved> {
         _ => file(argument, "preset", builtin::PRESETS.iter().map(|&(name, _)| name))?,
     };
     let (preset, form) = input.preset()?;
-    Ok(Resolved { preset, name: input.name, file: input.path.map(|path| (path, form)) })
+    Ok(Resolved {
+        preset,
+        name: input.name,
+        is_only_copy: input.path.is_none(),
+        file: input.path.map(|path| (path, form)),
+    })
 }
 
 pub fn apply(changes: &Changes, preset: &mut Preset) -> Result<()> {

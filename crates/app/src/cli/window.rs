@@ -21,8 +21,13 @@ pub fn workbench(argument: Option<&Path>, changes: &Changes) -> Result<()> {
     if argument.is_none() && *changes != Changes::default() {
         return Err(WrongUsage("name the preset to change, as in `demolab fire --set decay=2`".into()).into());
     }
-    let opening =
-        argument.map(resolve::stored).transpose()?.map(|stored| Opening::from_file(stored.preset, stored.file));
+    let opening = argument.map(resolve::stored).transpose()?.map(|stored| {
+        if stored.is_only_copy {
+            Opening::unsaved(stored.preset)
+        } else {
+            Opening::from_file(stored.preset, stored.file)
+        }
+    });
     let opening =
         opening.map(|mut opening| resolve::apply(changes, &mut opening.preset).map(|()| opening)).transpose()?;
     let options = Options { store: Store::usual(), opening: opening.map(Ok), has_system_dialogs: true };

@@ -10,9 +10,11 @@ use std::time::Duration;
 use effects::{Point, Preset};
 use egui::{Context, TextureFilter, TextureHandle, TextureOptions};
 
-pub use self::engine::{Engine, Frame, Request, Scene};
+use self::engine::{Engine, Request};
+pub use self::engine::{Frame, Scene};
 use self::pace::Pace;
 use crate::platform;
+use crate::ui::notices;
 
 /// The pause in typing after which code is compiled, in seconds.
 const TYPING_PAUSE: f64 = 0.2;
@@ -20,7 +22,7 @@ const TYPING_PAUSE: f64 = 0.2;
 const HEAD_START: u64 = 150;
 /// How often to look for a picture that is late, in seconds.
 const LATE_POLL: f64 = 0.009;
-pub const SHARP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
+const SHARP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
 pub struct Live {
     pub is_paused: bool,
@@ -28,8 +30,8 @@ pub struct Live {
     pub fps_cap: f64,
     pub frame: Option<Frame>,
     pub texture: Option<TextureHandle>,
-    requests: async_channel::Sender<Request>,
-    frames: mpsc::Receiver<Frame>,
+    /// Started by a restart, which is also the way back if it ever stops.
+    engine: Option<Link>,
     is_busy: bool,
     pace: Pace,
     shown: Option<Scene>,
@@ -42,8 +44,14 @@ pub struct Live {
     compile_at: Option<f64>,
 }
 
-impl Default for Live {
-    fn default() -> Self {
+/// The two ways to an engine, which runs until they are dropped.
+struct Link {
+    requests: async_channel::Sender<Request>,
+    frames: mpsc::Receiver<Frame>,
+}
+
+impl Link {
+    fn start() -> Self {
         let ((requests, inbox), (outbox, frames)) = (async_channel::unbounded::<Request>(), mpsc::channel());
         platform::spawn(async move || {
             let mut engine = None;
@@ -51,14 +59,19 @@ impl Default for Live {
                 _ = outbox.send(engine.get_or_insert_with(|| Engine::new(&request.scene)).serve(request).await);
             }
         });
+        Self { requests, frames }
+    }
+}
+
+impl Default for Live {
+    fn default() -> Self {
         Self {
             is_paused: false,
             speed: 1.0,
             fps_cap: 60.0,
             frame: None,
             texture: None,
-            requests,
-            frames,
+            engine: None,
             is_busy: false,
             pace: Pace::default(),
             shown: None,
@@ -94,7 +107,15 @@ impl Live {
 
     /// Takes the finished picture, if there is one. Call it at the start of a frame.
     pub fn receive(&mut self, ctx: &Context) -> Option<&Frame> {
-        let frame = self.frames.try_recv().ok()?;
+        let received = self.engine.as_ref()?.frames.try_recv();
+        if matches!(received, Err(mpsc::TryRecvError::Disconnected)) {
+            (self.engine, self.is_busy) = (None, false);
+            notices::error(
+                ctx,
+                "The picture stopped, through a fault in demolab. Your work is kept. Restart tries again.",
+            );
+        }
+        let frame = received.ok()?;
         self.is_busy = false;
         match &mut self.texture {
             Some(texture) if texture.resolution() == frame.image.resolution() => {
@@ -107,7 +128,10 @@ impl Live {
 
     /// Asks for the next picture, if one is due or anything changed. Call it at the end of a frame.
     pub fn request(&mut self, ctx: &Context, scene: Scene) {
-        let now = ctx.input(|input| input.time);
+        if self.restarts {
+            self.engine.get_or_insert_with(Link::start);
+        }
+        let (Some(engine), now) = (&self.engine, ctx.time()) else { return };
         if self.typed.replace(scene.preset.clone()).is_some_and(|typed| typed.code() != scene.preset.code()) {
             self.compile_at = Some(now + TYPING_PAUSE);
         }
@@ -128,7 +152,8 @@ impl Live {
                 ticks: ticks + std::mem::take(&mut self.extra_ticks),
                 pointer: std::mem::take(&mut self.pointer),
             };
-            self.is_busy = self.requests.try_send(request).is_ok();
+            _ = engine.requests.try_send(request);
+            self.is_busy = true;
         }
 
         let next_picture = (!self.is_paused).then(|| self.pace.wait(now));

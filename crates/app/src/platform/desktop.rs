@@ -165,7 +165,12 @@ pub struct Watch {
 impl Watch {
     /// It is the folder that is watched, because many editors save by renaming a new file over the old.
     pub fn new(path: &Path, changed: impl Fn() + Send + 'static) -> Result<Self> {
-        let path = fs::canonicalize(path)?;
+        // The file itself may not be there just now.
+        let in_folder = |_| {
+            fs::canonicalize(path.parent().unwrap_or(path))
+                .map(|folder| folder.join(path.file_name().unwrap_or_default()))
+        };
+        let path = fs::canonicalize(path).or_else(in_folder)?;
         let folder = path.parent().unwrap_or(&path).to_owned();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if event.is_ok_and(|event| !event.kind.is_access() && event.paths.contains(&path)) {

@@ -219,8 +219,7 @@ async fn run() -> Result<()> {
         _ = window()
             .history()
             .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", site().as_deref()));
-        let opening =
-            linked.map(|linked| linked.map(|preset| Opening { is_only_copy: true, ..Opening::untouched(preset) }));
+        let opening = linked.map(|linked| linked.map(Opening::unsaved));
         Box::new(|context| {
             Ok(Box::new(Workbench::new(&context.egui_ctx, Options { store: Store, opening, has_system_dialogs: true })))
         })

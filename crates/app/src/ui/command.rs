@@ -28,6 +28,7 @@ pub enum Action {
     FullScreen,
     Shortcuts,
     ImportPalette,
+    DarkToTransparent,
 }
 
 #[derive(Clone)]
@@ -95,6 +96,7 @@ impl Action {
             Self::FullScreen => "Full screen",
             Self::Shortcuts => "Shortcuts",
             Self::ImportPalette => "Import",
+            Self::DarkToTransparent => "Make dark transparent",
         }
     }
 
@@ -112,6 +114,9 @@ pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
     let is_typing = ctx.text_edit_focused();
     let focused = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
     let is_on_button = focused.is_some_and(|widget| !widget.sense.senses_drag());
+    // The code and the title are undone with the rest of the work. Other text boxes undo themselves.
+    let has_own_undo = is_typing
+        && !ctx.memory(|memory| memory.has_focus(super::editor::id()) || memory.has_focus(super::params::text_id()));
     let mut actions = Vec::new();
     ctx.input_mut(|input| {
         input.events.retain(|event| {
@@ -120,7 +125,8 @@ pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
             let found = SHORTCUTS
                 .iter()
                 .find(|(shortcut, _)| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers));
-            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2);
+            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2)
+                || has_own_undo && matches!(key, Key::Z | Key::Y);
             let action = found.filter(|_| !(is_text || is_on_button && key == Key::Space)).map(|&(_, action)| action);
             actions.extend(action);
             action.is_none()

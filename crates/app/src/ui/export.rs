@@ -12,8 +12,8 @@ use export::{Format, Settings};
 use super::icons::Icon;
 use super::slider::label_ui;
 use super::transport::{sides_ui, sizes_ui};
-use super::widgets::{bare_icon_ui, choice_ui, from_right, menu, number_field, primary};
-use super::{Command, notices, theme};
+use super::widgets::{bare_icon_ui, choice_ui, from_right, menu, number_field, primary, send};
+use super::{Action, Command, notices, theme};
 use crate::platform;
 
 const FORMATS: [(Format, &str); 7] = [
@@ -78,6 +78,12 @@ impl Exporter {
                     }
                 });
                 ui.add_enabled_ui(self.running.is_none(), |ui| settings_ui(ui, settings));
+                if settings.format != Format::Mp4 && preset.palette.table().is_opaque() {
+                    ui.horizontal(|ui| {
+                        label_ui(ui, "Overlay").on_hover_text("Transparency comes from the palette");
+                        send(ui.button(Action::DarkToTransparent.title()), Action::DarkToTransparent, commands);
+                    });
+                }
                 settings
                     .notes(preset)
                     .into_iter()

@@ -100,11 +100,19 @@ fn motion_ui(ui: &mut Ui, motion: &mut Motion, param: &Param, name: &str) {
         .accessible_name(format!("Depth of {name}"));
 }
 
+pub fn text_id() -> egui::Id {
+    egui::Id::unique("effect text")
+}
+
 fn text_ui(ui: &mut Ui, preset: &mut Preset) {
     let (Some(declared), Some(Value::Text(text))) = (&preset.effect.text, preset.params.get("text")) else { return };
     let mut text = text.clone();
     let changed = ScrollArea::vertical().id_salt("text").max_height(190.0).min_scrolled_height(0.0).show(ui, |ui| {
-        let edit = TextEdit::multiline(&mut text).hint_text(declared.help).desired_rows(1).desired_width(f32::INFINITY);
+        let edit = TextEdit::multiline(&mut text)
+            .id(text_id())
+            .hint_text(declared.help)
+            .desired_rows(1)
+            .desired_width(f32::INFINITY);
         ui.add(edit.margin(vec2(8.0, 5.0))).accessible_name("Text").changed()
     });
     if changed.inner

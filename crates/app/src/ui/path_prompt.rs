@@ -66,7 +66,7 @@ impl PathPrompt {
     fn buttons_ui(&self, ui: &mut Ui, is_entered: bool) -> Option<Answer<PathBuf>> {
         let is_possible = !self.path().is_dir();
         let path = self.ending.into_iter().fold(self.path(), with_ending);
-        let replaces = is_possible && self.ending.is_some() && path.exists();
+        let replaces = is_possible && self.ending.is_some() && export::is_taken(&path);
         let verb = match self.ending {
             None => "Open file",
             Some(_) if replaces => "Replace",

@@ -54,7 +54,11 @@ pub fn top_bar_ui(
             if !is_compact {
                 // In colour while there is code, since it shapes the picture also with the editor closed.
                 let color = if document.preset.code().is_some() { theme::ACCENT } else { theme::TEXT };
-                send(ui.add(Button::new(RichText::new("Code").color(color)).selected(is_coding)), Action::ToggleCode, commands);
+                send(
+                    ui.add(Button::new(RichText::new("Code").color(color)).selected(is_coding)),
+                    Action::ToggleCode,
+                    commands,
+                );
                 menu(&split_ui(ui, "Surprise options"), |ui| {
                     [Action::SurpriseParams, Action::SurprisePalette]
                         .into_iter()

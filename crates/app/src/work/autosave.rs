@@ -5,7 +5,10 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use effects::Preset;
@@ -18,6 +21,7 @@ use crate::platform::{self, Claim, Store};
 
 pub const FOLDER: &str = "autosave";
 const VERSION: u64 = 1;
+const RETRY_DELAY: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
 struct DraftFile {
@@ -55,6 +59,14 @@ impl Draft {
         self.preset != self.saved
     }
 
+    /// Whether anything would be lost with it. An effect that was only tried at its defaults is no loss.
+    fn is_work(&self) -> bool {
+        let (preset, bare) = (&self.preset, Preset::new(self.preset.effect));
+        let is_bare = (&preset.params, &preset.motion, &preset.palette, preset.code())
+            == (&bare.params, &bare.motion, &bare.palette, None);
+        self.is_edited() && !(is_bare && preset.effect != self.saved.effect)
+    }
+
     /// Whether all that it holds is in a file as well.
     pub fn is_spare(&self) -> bool {
         !self.is_edited() && self.file.as_ref().is_some_and(|(path, _)| path.exists())
@@ -66,24 +78,33 @@ pub struct Writer {
     store: Store,
     /// In order: what each key should hold, or that it should go.
     queue: Mutex<Vec<(String, Option<Draft>)>>,
-    /// Held while writing. It has the last failure, until that is reported.
+    is_scheduled: AtomicBool,
+    /// Held while writing. It has why the last try failed, if it did.
     failure: Mutex<Option<String>>,
 }
 
+fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Writer {
-    pub fn flush(&self) {
-        let mut failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner);
-        let jobs = std::mem::take(&mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner));
-        for (key, draft) in jobs {
-            match draft.map(|draft| self.store.write(&key, &draft.to_json())) {
-                Some(Err(error)) => {
-                    *failure =
-                        Some(format!("Your work cannot be kept in {}: {error}. Use Save.", self.store.describe(FOLDER)))
-                }
-                Some(Ok(())) => {}
-                None => self.store.remove(&key),
-            }
-        }
+    /// Returns whether all was written. What was not stays in the queue.
+    pub fn flush(&self) -> bool {
+        let mut failure = locked(&self.failure);
+        let mut jobs = std::mem::take(&mut *locked(&self.queue));
+        *failure = None;
+        jobs.retain(|(key, draft)| {
+            let Some(draft) = draft else {
+                self.store.remove(key);
+                return false;
+            };
+            let written = self.store.write(key, &draft.to_json());
+            written
+                .inspect_err(|error| *failure = Some(format!("in {}: {error}", self.store.describe(FOLDER))))
+                .is_err()
+        });
+        locked(&self.queue).splice(0..0, jobs);
+        failure.is_none()
     }
 }
 
@@ -92,13 +113,15 @@ pub struct Autosave {
     claims: HashMap<String, Option<Claim>>,
     /// What was last seen, and its key if it was worth writing.
     last: Option<(Option<String>, Draft)>,
+    reported: Option<String>,
     wake: egui::Context,
 }
 
 impl Autosave {
     pub fn new(store: Store, wake: egui::Context) -> Self {
-        let writer = Arc::new(Writer { store, queue: Mutex::default(), failure: Mutex::default() });
-        Self { writer, claims: HashMap::new(), last: None, wake }
+        let writer =
+            Arc::new(Writer { store, queue: Mutex::default(), is_scheduled: false.into(), failure: Mutex::default() });
+        Self { writer, claims: HashMap::new(), last: None, reported: None, wake }
     }
 
     pub fn writer(&self) -> Arc<Writer> {
@@ -113,7 +136,7 @@ impl Autosave {
         for key in store.list(FOLDER) {
             match store.read(&key).map_err(Into::into).and_then(|bytes| Draft::parse(&bytes)) {
                 Ok(draft) => match self.resume(&key, draft) {
-                    own if own.origin.draft.is_some() => return Some(own),
+                    own if !own.origin.drafts.is_empty() => return Some(own),
                     other => copy = copy.or(Some(other)),
                 },
                 Err(error) => {
@@ -131,56 +154,74 @@ impl Autosave {
         if !self.claims.contains_key(key) {
             self.claims.extend(self.writer.store.claim(key).map(|claim| (key.into(), Some(claim))));
         }
-        let draft = self.claims.contains_key(key).then(|| key.into());
-        Opening { preset: (*preset).clone(), origin: Origin { file, saved, draft }, is_only_copy: false }
+        let drafts = self.claims.contains_key(key).then(|| (preset.effect.name, key.into())).into_iter().collect();
+        Opening { preset: (*preset).clone(), origin: Origin { file, saved, drafts } }
     }
 
     /// Takes the document as it is for already kept, so that merely starting writes nothing.
     pub fn skip(&mut self, document: &mut Document) {
-        self.last = Some(Self::snapshot(document));
+        let preset = document.shared();
+        self.last = Some(snapshot(preset, &document.origin()));
     }
 
-    fn snapshot(document: &mut Document) -> (Option<String>, Draft) {
-        let (preset, Origin { file, saved, draft }) = (document.shared(), document.origin().clone());
-        (draft, Draft { preset, saved, file })
+    /// Keeps any change.
+    pub fn follow(&mut self, document: &mut Document) {
+        let preset = document.shared();
+        self.keep(preset, &mut document.origin());
     }
 
-    /// Keeps any change. Returns the news if keeping has failed.
-    pub fn follow(&mut self, document: &mut Document) -> Option<String> {
-        let now = Self::snapshot(document);
-        if self.last.as_ref() != Some(&now) {
-            let key = document
-                .origin()
-                .draft
-                .get_or_insert_with(|| format!("{FOLDER}/{:016x}.json", platform::entropy()))
-                .clone();
-            self.claims.entry(key.clone()).or_insert_with(|| self.writer.store.claim_new(&key));
-            self.enqueue(key.clone(), Some(now.1.clone()));
-            // Work that was only looked at leaves no draft behind.
-            if let Some((Some(left), draft)) = self.last.replace((Some(key.clone()), now.1))
-                && left != key
-                && !draft.is_edited()
-            {
-                self.claims.remove(&left);
-                self.enqueue(left, None);
-            }
+    /// Keeps `preset` as the draft of the work that has this origin.
+    pub fn keep(&mut self, preset: Arc<Preset>, origin: &mut Origin) {
+        let now = snapshot(preset, origin);
+        if self.last.as_ref() == Some(&now) {
+            return;
         }
-        self.writer.failure.try_lock().ok()?.take()
+        let new_key = || format!("{FOLDER}/{:016x}.json", platform::entropy());
+        let key = origin.drafts.entry(now.1.preset.effect.name).or_insert_with(new_key).clone();
+        self.claims.entry(key.clone()).or_insert_with(|| self.writer.store.claim_new(&key));
+        self.enqueue(key.clone(), Some(now.1.clone()));
+        // What was only looked at leaves no draft behind.
+        if let Some((Some(left), draft)) = self.last.replace((Some(key.clone()), now.1))
+            && left != key
+            && !draft.is_work()
+        {
+            self.claims.remove(&left);
+            self.enqueue(left, None);
+        }
+    }
+
+    /// Tells when keeping starts to fail, with where and why, and when it works again.
+    pub fn news(&mut self) -> Option<Result<(), String>> {
+        let failure = self.writer.failure.try_lock().ok()?.clone();
+        (std::mem::replace(&mut self.reported, failure.clone()) != failure).then(|| failure.map_or(Ok(()), Err))
     }
 
     fn enqueue(&self, key: String, draft: Option<Draft>) {
-        let mut queue = self.writer.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        if queue.is_empty() {
-            let (writer, wake) = (self.writer(), self.wake.clone());
-            platform::spawn(async move || {
-                platform::sleep(platform::AUTOSAVE_DELAY).await;
-                writer.flush();
-                wake.request_repaint();
-            });
-        }
+        let mut queue = locked(&self.writer.queue);
         queue.retain(|(queued, _)| *queued != key);
         queue.push((key, draft));
+        if self.writer.is_scheduled.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let (writer, wake) = (Arc::downgrade(&self.writer), self.wake.clone());
+        platform::spawn(async move || {
+            platform::sleep(platform::AUTOSAVE_DELAY).await;
+            while let Some(writer) = writer.upgrade() {
+                writer.is_scheduled.store(false, Ordering::SeqCst);
+                let is_written = writer.flush();
+                wake.request_repaint();
+                if is_written || writer.is_scheduled.swap(true, Ordering::SeqCst) {
+                    break;
+                }
+                drop(writer);
+                platform::sleep(RETRY_DELAY).await;
+            }
+        });
     }
+}
+
+fn snapshot(preset: Arc<Preset>, Origin { file, saved, drafts }: &Origin) -> (Option<String>, Draft) {
+    (drafts.get(preset.effect.name).cloned(), Draft { preset, saved: saved.clone(), file: file.clone() })
 }
 
 impl Drop for Autosave {

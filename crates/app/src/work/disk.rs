@@ -7,20 +7,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context as _, Result, ensure};
 use effects::Preset;
 
-use super::Document;
+use super::{Document, Origin};
 use crate::input::{Form, Input};
 use crate::platform::{self, Watch};
 
 /// Seconds to wait after a change, since an editor may empty a file before it writes.
 const SETTLING: f64 = 0.08;
 
-pub fn save(document: &mut Document, path: &Path) -> Result<()> {
-    let json = document.preset.to_json();
+pub fn save(preset: Arc<Preset>, origin: &mut Origin, path: &Path) -> Result<()> {
+    let json = preset.to_json();
     ensure!(json.len() <= palette::MAX_TEXT_BYTES, "a preset can be at most 4 MB; simplify the palette");
     platform::save(path, json.as_bytes()).with_context(|| format!("cannot save {}", path.display()))?;
-    let saved = document.shared();
-    let mut origin = document.origin();
-    (origin.saved, origin.file) = (saved, platform::HAS_FILES.then(|| (path.into(), Form::Json)));
+    (origin.saved, origin.file) = (preset, platform::HAS_FILES.then(|| (path.into(), Form::Json)));
     Ok(())
 }
 
@@ -62,6 +60,7 @@ impl Disk {
 
     /// Takes in what changed in the file, or holds it as a conflict if that would replace edits.
     pub fn check(&mut self, document: &mut Document) -> Result<()> {
+        self.conflict = None;
         let origin = document.origin().clone();
         let Some((path, form)) = origin.file.filter(|(path, _)| path.exists()) else { return Ok(()) };
         let (on_disk, _) = Input::file(&path)?.preset()?;

@@ -1,7 +1,7 @@
 //! The preset being edited, where it came from, and its history.
 
 use std::cell::{RefCell, RefMut};
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,8 +20,8 @@ pub struct Origin {
     pub file: Option<(PathBuf, Form)>,
     /// The preset as it was opened or last saved.
     pub saved: Arc<Preset>,
-    /// Its key among the autosaves, once it has one.
-    pub draft: Option<String>,
+    /// Its keys among the autosaves, by effect. So trying another effect does not write over the first.
+    pub drafts: HashMap<&'static str, String>,
 }
 
 /// A piece of work about to be opened.
@@ -29,17 +29,16 @@ pub struct Origin {
 pub struct Opening {
     pub preset: Preset,
     pub origin: Origin,
-    /// Whether it must be autosaved even if nobody touches it.
-    pub is_only_copy: bool,
 }
 
 impl Opening {
     pub fn untouched(preset: Preset) -> Self {
-        Self {
-            origin: Origin { file: None, saved: Arc::new(preset.clone()), draft: None },
-            preset,
-            is_only_copy: false,
-        }
+        Self { origin: Origin { file: None, saved: Arc::new(preset.clone()), drafts: HashMap::new() }, preset }
+    }
+
+    /// For a preset that is in no file, such as a pasted one. It counts as edited, and so is kept as a draft.
+    pub fn unsaved(preset: Preset) -> Self {
+        Self { preset, ..Self::untouched(Preset::blank()) }
     }
 
     pub fn from_file(preset: Preset, file: Option<(PathBuf, Form)>) -> Self {
@@ -117,6 +116,12 @@ impl Document {
 
     pub fn can_redo(&self) -> bool {
         !self.redo.is_empty() && *self.settled.preset == self.preset
+    }
+
+    /// The furthest that redo could take this piece of work.
+    pub fn furthest(&self) -> Arc<Preset> {
+        let own = self.redo.iter().rev().take_while(|state| Rc::ptr_eq(&state.origin, &self.settled.origin));
+        own.last().unwrap_or(&self.settled).preset.clone()
     }
 
     /// Returns whether that led to another piece of work.

@@ -70,11 +70,17 @@ impl Workbench {
                 notices::news(ctx, "Added to your gallery");
             }
             Action::Undo | Action::Redo => {
+                self.document.settle();
                 self.autosave.follow(&mut self.document);
-                if if action == Action::Undo { self.document.undo() } else { self.document.redo() } {
+                let (furthest, mut origin) = (self.document.furthest(), self.document.origin().clone());
+                let has_left = if action == Action::Undo { self.document.undo() } else { self.document.redo() };
+                if has_left {
+                    // Undoing back past a piece of work must not leave its draft undone too.
+                    self.autosave.keep(furthest, &mut origin);
                     self.on_other_work();
                 }
             }
+            Action::DarkToTransparent => self.document.preset.palette.dark_to_transparent(),
             Action::Surprise | Action::SurpriseParams | Action::SurprisePalette => {
                 self.document.settle();
                 if action != Action::SurprisePalette {
@@ -126,7 +132,8 @@ impl Workbench {
         match file {
             Some((path, Form::Json)) if self.disk.check(&mut self.document).is_ok() => {
                 if self.disk.conflict.is_none() {
-                    work::save(&mut self.document, &path)?;
+                    let preset = self.document.shared();
+                    work::save(preset, &mut self.document.origin(), &path)?;
                     notices::news(ctx, format!("Saved {}", path.display()));
                 }
             }

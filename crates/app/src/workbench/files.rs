@@ -1,9 +1,10 @@
 //! Things that come in by dialog, drop and paste, and things that go out to files.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use anyhow::{Context as _, Result};
+use effects::{Preset, share};
 use egui::{Context, Event};
 use export::{Format, Settings};
 
@@ -12,7 +13,7 @@ use crate::input::{Input, slug};
 use crate::platform::{self, Answer};
 use crate::ui::notices;
 use crate::ui::path_prompt::{PathPrompt, with_ending};
-use crate::work::{self, Opening};
+use crate::work::{self, Opening, Origin};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opened {
@@ -46,14 +47,21 @@ impl Saved {
     }
 }
 
+/// What to save, from the work as it was when that was asked for. A system dialog leaves the window in use.
+struct Parcel {
+    what: Saved,
+    preset: Arc<Preset>,
+    origin: Origin,
+}
+
 enum Errand {
     Open(Opened),
-    Save(Saved),
+    Save(Parcel),
 }
 
 enum Arrival {
     Input(Opened, Result<Input>),
-    Path(Saved, PathBuf),
+    Path(Parcel, PathBuf),
     /// The window must ask by itself, starting from this path.
     Prompt(Errand, PathBuf),
 }
@@ -120,13 +128,17 @@ impl Workbench {
             (self.files.mail(ctx), self.files.has_system_dialogs, what.title_and_ending());
         let number =
             if matches!(what, Saved::Export(Settings { format: Format::Sequence, .. })) { "-%04d" } else { "" };
-        let suggestion = self.files.folder.join(format!("{}{number}.{ending}", slug(&self.document.preset.name)));
+        let (preset, origin) = (self.document.shared(), self.document.origin().clone());
+        let own_stem = origin.file.as_ref().and_then(|(path, _)| path.file_stem()?.to_str()).map(String::from);
+        let suggestion =
+            self.files.folder.join(format!("{}{number}.{ending}", own_stem.unwrap_or_else(|| slug(&preset.name))));
+        let what = Parcel { what, preset, origin };
         platform::spawn(async move || {
             match if has_dialog { platform::ask_to_save(title, &suggestion).await } else { Answer::NoDialog } {
                 Answer::Chosen(chosen) => {
                     let path = with_ending(chosen.clone(), ending);
                     // The system's dialog asked about replacing only the name as it was typed.
-                    mail(if path != chosen && path.exists() {
+                    mail(if export::is_taken(&path) && !(path == chosen && path.exists()) {
                         Arrival::Prompt(Errand::Save(what), path)
                     } else {
                         Arrival::Path(what, path)
@@ -138,21 +150,24 @@ impl Workbench {
         });
     }
 
+    /// Takes pasted text that is not for a text box. A share code never is.
+    pub(super) fn take_pasted(&mut self, ctx: &Context) {
+        let is_typing = ctx.text_edit_focused();
+        let is_ours = |text: &str| !is_typing || !text.contains("fn ") && share::decode(text).is_ok();
+        let pasted = ctx.input_mut(|input| {
+            input.events.extract_if(.., |event| matches!(event, Event::Paste(text) if is_ours(text))).next()
+        });
+        let Some(Event::Paste(text)) = pasted else { return };
+        match text.parse() {
+            Ok(color) => self.studio.paste(&mut self.document.preset.palette, color),
+            Err(_) => self.files.mail(ctx)(Arrival::Input(Opened::Anything, Ok(Input::new("The pasted text", text)))),
+        }
+    }
+
     pub(super) fn follow_files(&mut self, ctx: &Context) {
         for file in ctx.input(|input| input.raw.dropped_files.clone()) {
             let mail = self.files.mail(ctx);
             platform::read_dropped(file, |input| mail(Arrival::Input(Opened::Anything, input)));
-        }
-        let pasted = ctx.input(|input| {
-            input.events.iter().find_map(|event| if let Event::Paste(text) = event { Some(text.clone()) } else { None })
-        });
-        if let Some(text) = pasted.filter(|_| !ctx.text_edit_focused()) {
-            match text.parse() {
-                Ok(color) => self.studio.paste(&mut self.document.preset.palette, color),
-                Err(_) => {
-                    self.files.mail(ctx)(Arrival::Input(Opened::Anything, Ok(Input::new("The pasted text", text))))
-                }
-            }
         }
         let result = match self.files.next(ctx) {
             Some(Arrival::Input(what, input)) => input.and_then(|input| self.take_in(ctx, what, &input)),
@@ -160,7 +175,7 @@ impl Workbench {
             Some(Arrival::Prompt(errand, start)) => {
                 let prompt = match &errand {
                     Errand::Open(what) => PathPrompt::new(what.title(), &start, None),
-                    Errand::Save(what) => {
+                    Errand::Save(Parcel { what, .. }) => {
                         PathPrompt::new(what.title_and_ending().0, &start, Some(what.title_and_ending().1))
                     }
                 };
@@ -177,7 +192,11 @@ impl Workbench {
         if what == Opened::Anything && input.is_preset() {
             let (preset, form) = input.preset()?;
             self.layout.is_coding |= form == crate::input::Form::Wgsl;
-            self.open(Opening::from_file(preset, input.path.clone().map(|path| (path, form))));
+            notices::news(ctx, format!("Opened {:.60}", preset.name));
+            self.open(match input.path.clone() {
+                Some(path) => Opening::from_file(preset, Some((path, form))),
+                None => Opening::unsaved(preset),
+            });
             return Ok(());
         }
         let read = input.palette()?;
@@ -189,20 +208,27 @@ impl Workbench {
         Ok(())
     }
 
-    fn write_out(&mut self, ctx: &Context, what: Saved, path: &Path) -> Result<()> {
+    fn write_out(&mut self, ctx: &Context, Parcel { what, preset, mut origin }: Parcel, path: &Path) -> Result<()> {
         self.files.remember(path);
         let write =
             |bytes: &[u8]| platform::save(path, bytes).with_context(|| format!("cannot save {}", path.display()));
         match what {
-            Saved::Preset => work::save(&mut self.document, path)?,
+            Saved::Preset => {
+                let mut present = self.document.origin();
+                work::save(
+                    preset,
+                    if Arc::ptr_eq(&present.saved, &origin.saved) { &mut present } else { &mut origin },
+                    path,
+                )?;
+            }
             Saved::Frame(png) => write(&png)?,
             Saved::Palette(format) => {
-                let written = format.write(&self.document.preset.palette, &self.document.preset.name);
+                let written = format.write(&preset.palette, &path.file_stem().unwrap_or_default().to_string_lossy());
                 write(&written.value)?;
                 written.notes.into_iter().for_each(|note| notices::news(ctx, format!("Note: {note}.")));
             }
             Saved::Export(settings) => {
-                self.exporter.start(ctx, self.document.shared(), settings, path.into());
+                self.exporter.start(ctx, preset, settings, path.into());
                 return Ok(());
             }
         }

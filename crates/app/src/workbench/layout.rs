@@ -6,7 +6,6 @@ use super::Workbench;
 use crate::ui::studio::Picture;
 use crate::ui::widgets::{padded, tabs_ui};
 use crate::ui::{canvas, notices, params, theme, top_bar, transport};
-use crate::work::Shelf;
 
 /// A smaller window gets tabs.
 const LEAST_DESKTOP: egui::Vec2 = egui::vec2(860.0, 520.0);
@@ -185,13 +184,14 @@ impl Workbench {
         let before = self.document.preset.effect;
         params::params_ui(ui, &mut self.document, self.live.frame.as_ref().map_or(&[], |frame| &frame.moving));
         // An effect with nothing to tweak is there to be coded on.
-        self.layout.is_coding |= self.document.preset.effect != before && self.document.preset.effect.params().next().is_none();
+        self.layout.is_coding |=
+            self.document.preset.effect != before && self.document.preset.effect.params().next().is_none();
     }
 
     fn gallery_ui(&mut self, ui: &mut Ui) {
         let origin = self.document.origin().clone();
         let entries = self.library.contents.entries.iter();
-        let others = entries.filter(|entry| entry.shelf != Shelf::Drafts || Some(&entry.key) != origin.draft.as_ref());
+        let others = entries.filter(|entry| Some(&entry.key) != origin.drafts.get(self.document.preset.effect.name));
         self.gallery.ui(ui, others, &origin.saved, &mut self.commands);
     }
 
@@ -209,9 +209,11 @@ impl Workbench {
 
     fn editor_ui(&mut self, ui: &mut Ui) {
         let error = self.live.frame.as_ref().and_then(|frame| frame.code_error.as_ref());
+        let is_running = self.frame().is_some_and(|frame| frame.preset.code().is_some());
         self.editor.ui(
             ui,
             &mut self.document.preset,
+            is_running,
             error.map(|(error, about)| (error, about.code().unwrap_or_default())),
         );
         self.layout.has_shown_code = true;

@@ -83,8 +83,9 @@ impl Workbench {
         let is_starting_code = restored_code.is_some() && store.write(STARTING_CODE, "").is_ok();
 
         let first = || Opening::untouched(builtin::preset("fire").expect("fire is built in"));
+        let is_only_copy = asked.as_ref().is_some_and(|asked| asked.preset != *asked.origin.saved);
         let opening = asked.or(restored).unwrap_or_else(first);
-        let (is_only_copy, has_code) = (opening.is_only_copy, opening.preset.code().is_some());
+        let has_code = opening.preset.code().is_some();
         let mut document = Document::new(opening);
         if !is_only_copy {
             autosave.skip(&mut document);
@@ -127,7 +128,7 @@ impl Workbench {
         let is_paused = self.live.is_paused;
         if let Some(frame) = self.live.receive(ctx) {
             self.stats.record(ctx.time(), frame, window_seconds);
-            if std::mem::take(&mut self.is_starting_code) {
+            if frame.preset.code() == self.document.preset.code() && std::mem::take(&mut self.is_starting_code) {
                 self.store.remove(STARTING_CODE);
             }
         }
@@ -168,7 +169,12 @@ impl Workbench {
         } else if !is_dragging {
             self.document.settle();
         }
-        self.autosave.follow(&mut self.document).into_iter().for_each(|failure| notices::error(ctx, failure));
+        self.autosave.follow(&mut self.document);
+        const UNKEPT: &str = "Your work cannot be kept";
+        if let Some(news) = self.autosave.news() {
+            notices::withdraw(ctx, UNKEPT);
+            news.unwrap_or_else(|cause| notices::error(ctx, format!("{UNKEPT} {cause}. Use Save.")));
+        }
         if self.preferences != self.kept_preferences && !is_dragging {
             self.preferences.keep(&self.store);
             self.kept_preferences = self.preferences.clone();
@@ -202,6 +208,7 @@ impl eframe::App for Workbench {
         if !self.files.is_asking() && self.disk.conflict.is_none() {
             self.commands.extend(pressed_actions(&ctx).into_iter().map(Command::Do));
         }
+        self.take_pasted(&ctx);
         let before = self.document.shared();
         self.panels_ui(ui);
         self.dialogs_ui(&ctx);

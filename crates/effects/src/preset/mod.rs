@@ -58,8 +58,13 @@ impl Preset {
         preset
     }
 
+    /// The effect for pictures that are pure code.
+    pub fn blank() -> Self {
+        Self::new(&crate::blank::EFFECT)
+    }
+
     /// Gives the parameters that have no value their defaults.
-    pub fn complete(&mut self) {
+    fn complete(&mut self) {
         for param in self.declared() {
             self.params.entry(param.name.into()).or_insert(Value::Number(param.default));
         }

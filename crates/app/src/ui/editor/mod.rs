@@ -24,7 +24,7 @@ pub struct Editor {
     wants_focus: bool,
 }
 
-fn id() -> Id {
+pub fn id() -> Id {
     Id::unique("code")
 }
 
@@ -64,7 +64,7 @@ impl Editor {
     }
 
     /// `error` is the latest trouble, with the code that it is about.
-    pub fn ui(&mut self, ui: &mut Ui, preset: &mut Preset, error: Option<(&CodeError, &str)>) {
+    pub fn ui(&mut self, ui: &mut Ui, preset: &mut Preset, is_running: bool, error: Option<(&CodeError, &str)>) {
         ui.horizontal(|ui| {
             caption_ui(ui, "Code");
             from_right(ui, |ui| {
@@ -84,7 +84,7 @@ impl Editor {
         }
         let span = error.filter(|&(_, about)| about == before).and_then(|(error, _)| error.span.clone());
         Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false).show(ui, |ui| {
-            if status_ui(ui, error.map(|(error, _)| error), preset.code().is_some()) {
+            if status_ui(ui, error.map(|(error, _)| error), is_running) {
                 span.clone().into_iter().for_each(|span| select(ui.ctx(), &text, span.start..span.start));
                 self.focus();
             }
@@ -159,9 +159,9 @@ impl Editor {
 }
 
 /// Returns whether an error was clicked.
-fn status_ui(ui: &mut Ui, error: Option<&CodeError>, has_code: bool) -> bool {
+fn status_ui(ui: &mut Ui, error: Option<&CodeError>, is_running: bool) -> bool {
     let Some(CodeError { message, place, .. }) = error else {
-        ui.label(RichText::new(if has_code { "Running" } else { "Type, and the picture follows." }).small().weak());
+        ui.label(RichText::new(if is_running { "Running" } else { "Type, and the picture follows." }).small().weak());
         return false;
     };
     let place = place.map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));

@@ -47,18 +47,20 @@ impl Default for Adjust {
 impl Adjust {
     pub fn ui(&mut self, ui: &mut Ui, palette: &mut Palette) {
         ui.horizontal_wrapped(|ui| TOOLS.into_iter().for_each(|tool| tool_ui(ui, tool, palette)));
-        ui.horizontal(|ui| {
-            if ui.button("Posterise").clicked() {
-                palette.posterize(self.bands);
-            }
-            ui.add(DragValue::new(&mut self.bands).range(2..=256).speed(0.1).suffix(" colours"))
-                .accessible_name("Posterise to");
-            if ui.button("Limit").on_hover_text("To this many bits a channel").clicked() {
-                palette.limit_bits(self.bits);
-            }
-            ui.add(DragValue::new(&mut self.bits).range(1..=7).speed(0.05).suffix(" bits"))
-                .accessible_name("Bits a channel");
-        });
+        let counted = |ui: &mut Ui, label: &str, count: DragValue| {
+            ui.horizontal(|ui| {
+                label_ui(ui, label);
+                ui.add(count).accessible_name(format!("{label} to"));
+                ui.button("Apply").accessible_name(format!("Apply {label}")).clicked()
+            })
+            .inner
+        };
+        if counted(ui, "Posterise", DragValue::new(&mut self.bands).range(2..=256).speed(0.1).suffix(" colours")) {
+            palette.posterize(self.bands);
+        }
+        if counted(ui, "Limit", DragValue::new(&mut self.bits).range(1..=7).speed(0.05).suffix(" bits a channel")) {
+            palette.limit_bits(self.bits);
+        }
         ui.separator();
 
         let knobs = [
