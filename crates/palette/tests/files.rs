@@ -47,10 +47,14 @@ fn indexed_gif() -> Vec<u8> {
 }
 
 fn indexed_png(width: u32, pixels: &[u8]) -> Vec<u8> {
+    png_with_table(width, pixels, &[1, 1, 1, 2, 2, 2, 3, 3, 3])
+}
+
+fn png_with_table(width: u32, pixels: &[u8], table: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, pixels.len() as u32 / width);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(&[1, 1, 1, 2, 2, 2, 3, 3, 3]);
+    encoder.set_palette(table);
     encoder.set_trns(&[128]);
     encoder.write_header().unwrap().write_image_data(pixels).unwrap();
     bytes
@@ -118,6 +122,13 @@ fn formats_that_are_only_read() {
     assert_eq!(hexes("[\"#F80\", '0x102030', 112233-abcdef]", ""), "#ff8800 #102030 #112233 #abcdef");
     assert_eq!(hexes("GIMP Palette\nChannels: RGBA\n1 2 3 4 name", ""), "#01020304");
     assert_eq!(hexes("GIMP Palette\n1 2 3 4", ""), "#010203");
+}
+
+#[test]
+fn a_png_with_a_ragged_colour_table_is_refused() {
+    for length in [4, 771] {
+        assert!(read(&png_with_table(1, &[0], &vec![9; length]), "").unwrap_err().message.contains("damaged"));
+    }
 }
 
 #[test]

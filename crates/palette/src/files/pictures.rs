@@ -18,6 +18,10 @@ pub fn read_png(bytes: &[u8]) -> Result<Vec<Color>, ReadError> {
     decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
     decoder.set_ignore_text_chunk(true);
     let mut reader = decoder.read_info().map_err(damaged)?;
+    // The png crate panics when it expands such a table.
+    if reader.info().palette.as_ref().is_some_and(|table| table.len() % 3 != 0 || table.len() > 3 * 256) {
+        return Err(damaged("its colour table has an impossible length"));
+    }
     let (width, height) = reader.info().size();
     if width % height == 0 && u64::from(width) * u64::from(height) <= MAX_STRIP_PIXELS {
         let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
