@@ -98,6 +98,7 @@ impl Png {
     fn read(file: &[u8], transformations: png::Transformations) -> Self {
         let mut decoder = png::Decoder::new(Cursor::new(file));
         decoder.set_transformations(transformations);
+        decoder.ignore_checksums(false);
         let mut reader = decoder.read_info().unwrap();
         let (mut frame, mut pixels, mut seconds) = (vec![0; reader.output_buffer_size().unwrap()], Vec::new(), 0.0);
         for _ in 0..reader.info().animation_control.map_or(1, |animation| animation.num_frames) {

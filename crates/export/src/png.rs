@@ -5,8 +5,8 @@ use std::io::Write;
 use effects::{Cpu, Field, Painter, Preset, share};
 use palette::Table;
 
-use crate::Error;
 use crate::embedded::PNG_KEYWORD;
+use crate::{Error, Sink};
 
 /// An encoder for indices into `table`, or without one for RGBA.
 pub fn encoder<W: Write>(
@@ -52,6 +52,21 @@ pub fn encode(field: &Field, table: &Table, is_indexed: bool, code: Option<Strin
 /// One frame as an indexed PNG, which opens again as `preset` if that is given.
 pub fn still(field: &Field, table: &Table, preset: Option<&Preset>) -> Result<Vec<u8>, Error> {
     encode(field, table, true, preset.map(share::encode))
+}
+
+pub struct Still<'a> {
+    pub out: &'a mut dyn Write,
+    pub code: Option<String>,
+}
+
+impl Sink for Still<'_> {
+    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
+        Ok(self.out.write_all(&encode(field, table, true, self.code.take())?)?)
+    }
+
+    fn finish(self: Box<Self>) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// The kind and data of each chunk of a PNG file, as far as it is whole.

@@ -4,10 +4,12 @@ use std::path::Path;
 use effects::code::Stage;
 use effects::{Preset, share};
 
-use crate::animation::Apng;
+use crate::apng::Apng;
 use crate::clip::Clip;
 use crate::gif::Gif;
-use crate::pictures::{Sequence, Sheet};
+use crate::png::Still;
+use crate::sequence::Sequence;
+use crate::sheet::Sheet;
 use crate::video::{Raw, Video};
 use crate::whole_file::WholeFile;
 use crate::{Error, Format, Settings, Sink};
@@ -69,8 +71,8 @@ fn streaming<'a>(
         Format::Raw => Box::new(Raw::new(out)),
         Format::Gif => Box::new(Gif::new(out, settings, &preset.palette.table(), code)?),
         Format::Apng => Box::new(Apng::new(out, settings, table, code)?),
-        Format::Png => Box::new(Sheet::new(out, settings, 1, false, code)),
-        Format::Sheet { columns } => Box::new(Sheet::new(out, settings, columns, table.is_none(), code)),
+        Format::Png => Box::new(Still { out, code }),
+        Format::Sheet { columns } => Box::new(Sheet::new(out, settings, columns, table, code)?),
         Format::Sequence | Format::Mp4 | Format::Webm => {
             return Err(Error::Settings("this format can only go to a file".into()));
         }

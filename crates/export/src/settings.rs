@@ -4,7 +4,7 @@ use effects::{Preset, Size};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::pictures::Numbering;
+use crate::sequence::Numbering;
 
 const LONGEST_SECONDS: f64 = 3600.0;
 const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.1..=240.0;

@@ -161,10 +161,8 @@ impl Live {
         let pickup =
             self.is_busy.then_some(if self.is_paused || is_late && is_due { LATE_POLL } else { 2.0 * LATE_POLL });
         let wake = if is_late && is_due { pickup } else { next_picture.into_iter().chain(pickup).reduce(f64::min) };
-        // egui starts a frame's length early, which this undoes.
-        let lead = f64::from(ctx.input(|input| input.predicted_dt));
         for wait in wake.into_iter().chain(self.compile_at.map(|at| (at - now).max(LATE_POLL))) {
-            ctx.request_repaint_after(Duration::from_secs_f64(wait + lead));
+            ctx.request_repaint_after(Duration::from_secs_f64(wait));
         }
     }
 }

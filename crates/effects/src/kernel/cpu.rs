@@ -28,21 +28,20 @@ impl Cpu {
     }
 }
 
-/// The rows in one piece of work.
+/// The rows in one piece of shared work.
 pub const BAND_ROWS: usize = 32;
 
 /// Waking other threads takes tens of microseconds, so shorter jobs stay on this one.
 fn is_worth_sharing(nanoseconds: f32) -> bool {
-    nanoseconds > 200_000.0 && rayon::current_num_threads() > 1
+    nanoseconds > 250_000.0 && rayon::current_num_threads() > 1
 }
 
 /// Calls `work` with each band's first row number and its cells. `cost` is roughly nanoseconds a cell.
 pub fn each_band<T: Send>(cells: &mut [T], stride: usize, cost: f32, work: impl Fn(usize, &mut [T]) + Sync) {
-    let numbered = |(band, cells)| work(band * BAND_ROWS, cells);
     if is_worth_sharing(cells.len() as f32 * cost) {
-        cells.par_chunks_mut(stride * BAND_ROWS).enumerate().for_each(numbered);
+        cells.par_chunks_mut(stride * BAND_ROWS).enumerate().for_each(|(band, cells)| work(band * BAND_ROWS, cells));
     } else {
-        cells.chunks_mut(stride * BAND_ROWS).enumerate().for_each(numbered);
+        work(0, cells);
     }
 }
 

@@ -43,7 +43,7 @@ impl Density {
 
     pub fn draw(&self, field: &mut Field, cpu: Cpu) {
         let width = self.smoke.width();
-        each_band(field.indices_mut(), width, 0.12, |top, band| {
+        each_band(field.indices_mut(), width, 0.15, |top, band| {
             dispatch!(cpu.0, _simd => {
                 for (y, row) in (top..).zip(band.chunks_mut(width)) {
                     for (index, &density) in row.iter_mut().zip(self.smoke.cells(y)) {
