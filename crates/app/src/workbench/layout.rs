@@ -47,8 +47,13 @@ fn fixed(panel: Panel, size: f32, frame: Frame) -> Panel {
     panel.resizable(false).exact_size(size).frame(frame)
 }
 
-fn editor_panel(name: &str, width: f32, widest: f32) -> Panel {
-    Panel::left(name).frame(padded(12, 8)).resizable(true).default_size(width).size_range(260.0..=widest)
+/// A dragged width is remembered only for windows of about the same size.
+fn editor_panel(width: f32, widest: f32) -> Panel {
+    Panel::left(("code", widest as u32 / 100))
+        .frame(padded(12, 8))
+        .resizable(true)
+        .default_size(width)
+        .size_range(260.0..=widest)
 }
 
 impl Workbench {
@@ -114,12 +119,12 @@ impl Workbench {
         let room = ui.available_width();
         let is_editor_tall = room >= 900.0;
         if self.layout.is_coding && is_editor_tall {
-            editor_panel("tall code", (room * 0.5).min(640.0), room - 460.0).show(ui, |ui| self.editor_ui(ui));
+            editor_panel(630.0, room - 460.0).show(ui, |ui| self.editor_ui(ui));
         }
         fixed(Panel::bottom("palette"), studio_height, padded(12, 10)).show(ui, |ui| self.studio_ui(ui));
         self.transport_ui(ui);
         if self.layout.is_coding && !is_editor_tall {
-            editor_panel("code", room * 0.56, room - 200.0).show(ui, |ui| self.editor_ui(ui));
+            editor_panel(room * 0.56, room - 200.0).show(ui, |ui| self.editor_ui(ui));
         }
     }
 
