@@ -61,12 +61,14 @@ pub struct Show {
     next: usize,
     /// The one on screen, and perhaps one that is fading in over it.
     acts: Vec<Act>,
+    /// From acts that are over. Drivers leak a little with each device, so the same two take turns for hours.
+    spare: Vec<Live>,
     pointer_at_rest: Option<Pos2>,
 }
 
 impl Show {
     pub fn new(ctx: &egui::Context, playlist: Playlist) -> Self {
-        let mut show = Self { playlist, next: 0, acts: Vec::new(), pointer_at_rest: None };
+        let mut show = Self { playlist, next: 0, acts: Vec::new(), spare: Vec::new(), pointer_at_rest: None };
         show.begin_next(ctx);
         show
     }
@@ -82,26 +84,32 @@ impl Show {
             let fresh = presets.len() - usize::from(!self.acts.is_empty());
             presets[..fresh].shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(platform::entropy()));
         }
-        let mut live = Live::default();
-        live.fps_cap = *fps;
+        let mut live = self.spare.pop().unwrap_or_default();
+        (live.fps_cap, live.texture) = (*fps, None);
+        live.open();
         self.acts.push(Act { preset: Arc::new(presets[self.next].clone()), live, since: None });
         self.next += 1;
     }
 
     /// Takes in finished pictures. A preset whose code fails is reported and leaves the list.
     fn receive(&mut self, ctx: &egui::Context, now: f64) {
-        self.acts.retain_mut(|act| {
-            let Some(frame) = act.live.receive(ctx) else { return true };
-            if let Some((error, _)) = &frame.code_error {
+        let failed = self.acts.extract_if(.., |act| {
+            let Some(frame) = act.live.receive(ctx) else { return false };
+            if !Arc::ptr_eq(&frame.preset, &act.preset) {
+                // The last picture of the act that had this engine before.
+                act.live.texture = None;
+            } else if let Some((error, _)) = &frame.code_error {
                 (self.playlist.report)(format!("{}: {error}", act.preset.name));
                 self.playlist.presets.retain(|preset| *preset != *act.preset);
                 self.next = self.next.saturating_sub(1);
+                return true;
             } else if act.since.is_none() {
                 act.since = Some(now);
                 ctx.send_viewport_cmd(ViewportCommand::Title(format!("{} - demolab play", act.preset.name)));
             }
-            frame.code_error.is_none()
+            false
         });
+        self.spare.extend(failed.map(|act| act.live));
     }
 
     fn wants_to_quit(&mut self, input: &egui::InputState) -> bool {
@@ -132,7 +140,7 @@ impl eframe::App for Show {
         let fade = LONGEST_FADE.min(self.playlist.each / 2.0);
         let age = |act: &Act| act.since.map_or(0.0, |since| now - since);
         if self.acts.get(1).is_some_and(|incoming| age(incoming) >= fade) {
-            self.acts.remove(0);
+            self.spare.push(self.acts.remove(0).live);
         }
         let is_over = |act| age(act) >= self.playlist.each || ui.input(|input| input.key_pressed(Key::ArrowRight));
         if self.acts.is_empty() || matches!(&self.acts[..], [only] if is_over(only) && self.playlist.presets.len() > 1)

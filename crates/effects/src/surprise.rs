@@ -22,8 +22,10 @@ pub fn vary_params(preset: &mut Preset, key: u64) {
 /// Lightness follows the effect's usual palette, which suits its shapes, while the hue takes a new walk.
 pub fn vary_palette(preset: &mut Preset, key: u64) {
     let mut rng = rng([key, 1]);
-    let start: f32 = rng.random_range(0.0..360.0);
-    let walk = rng.random_range(50.0..170.0) * if rng.random() { 1.0 } else { -1.0 };
+    // Dark yellow is mud, so the hue walks away from yellow as it darkens, as painters shade.
+    let (lightest, way) =
+        if rng.random() { (rng.random_range(30.0..105.0), -1.0) } else { (rng.random_range(120.0..250.0), 1.0) };
+    let walk: f32 = way * rng.random_range(90.0..190.0);
     let vividness = rng.random_range(0.15..0.26);
     let steps: &[(f64, f32)] = match preset.effect.name {
         "plasma" => &[(0.0, 0.16), (0.22, 0.38), (0.42, 0.62), (0.58, 0.8), (0.7, 0.96), (0.85, 0.62), (1.0, 0.16)],
@@ -32,7 +34,9 @@ pub fn vary_palette(preset: &mut Preset, key: u64) {
     };
     let color = |at: f64, lightness: f32| {
         let chroma = vividness * (4.0 * lightness * (1.0 - lightness)).powf(0.6);
-        Color::oklch(lightness, chroma, start + walk * at as f32 * 1.3)
+        // Past its lightest stop, a palette that comes round again takes a contrasting way down.
+        let contrast = if at > 0.8 && lightness < 0.7 { 130.0 * way } else { 0.0 };
+        Color::oklch(lightness, chroma, lightest + walk * (1.0 - lightness) + contrast)
     };
     let mut stops: Vec<_> = steps.iter().map(|&(at, lightness)| Stop::new(at, color(at, lightness))).collect();
     if steps[0].1 == steps[steps.len() - 1].1 {

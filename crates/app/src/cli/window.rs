@@ -107,6 +107,9 @@ fn open(viewport: ViewportBuilder, create: impl FnOnce(&egui::Context) -> Box<dy
     });
     let cause = match panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native("demolab", options, create))) {
         Ok(Ok(())) => return Ok(()),
+        Ok(Err(eframe::Error::Glutin(_) | eframe::Error::NoGlutinConfigs(..) | eframe::Error::OpenGL(_))) => {
+            "no working OpenGL driver was found".into()
+        }
         Ok(Err(error)) => error.to_string(),
         Err(panic) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(panic),
         Err(panic) => panic.downcast::<String>().map_or("a system library is missing".into(), |message| *message),
