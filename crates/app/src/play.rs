@@ -61,7 +61,7 @@ pub struct Show {
     next: usize,
     /// The one on screen, and perhaps one that is fading in over it.
     acts: Vec<Act>,
-    /// From acts that are over. Drivers leak a little with each device, so the same two take turns for hours.
+    /// From acts that are over. Two take turns, so that no preset has to wait for a new graphics device.
     spare: Vec<Live>,
     pointer_at_rest: Option<Pos2>,
 }
@@ -85,7 +85,7 @@ impl Show {
             presets[..fresh].shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(platform::entropy()));
         }
         let mut live = self.spare.pop().unwrap_or_default();
-        (live.fps_cap, live.texture) = (*fps, None);
+        (live.fps_cap, live.frame) = (*fps, None);
         live.open();
         self.acts.push(Act { preset: Arc::new(presets[self.next].clone()), live, since: None });
         self.next += 1;
@@ -97,7 +97,7 @@ impl Show {
             let Some(frame) = act.live.receive(ctx) else { return false };
             if !Arc::ptr_eq(&frame.preset, &act.preset) {
                 // The last picture of the act that had this engine before.
-                act.live.texture = None;
+                act.live.frame = None;
             } else if let Some((error, _)) = &frame.code_error {
                 (self.playlist.report)(format!("{}: {error}", act.preset.name));
                 self.playlist.presets.retain(|preset| *preset != *act.preset);

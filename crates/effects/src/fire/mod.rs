@@ -78,13 +78,13 @@ struct Fire {
 
 impl Fire {
     fn new(size: Size, seed: u32) -> Self {
-        let heat = Plane::new(size.width(), size.height() + size.height() / 30 + 3);
+        let plane = || Plane::new(size.width(), size.height() + size.height() / 30 + 3);
         let mut grain = rng([seed.into()]);
         Self {
             size,
             seed,
-            next: heat.clone(),
-            heat,
+            heat: plane(),
+            next: plane(),
             travel: 0.0,
             carry: 0.0,
             fuel: Noise::new(size, [seed, 1], FUEL, 1.0),

@@ -27,7 +27,6 @@ impl Shape {
     }
 }
 
-#[derive(Clone)]
 pub struct Grid {
     shape: Shape,
     cells: Vec<f32>,

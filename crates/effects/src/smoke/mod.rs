@@ -74,13 +74,12 @@ struct Smoke {
 impl Smoke {
     fn new(size: Size, seed: u32) -> Self {
         let wind = Wind::new(size);
-        let flow = Flow::new(size, wind.shape());
         Self {
             size,
             density: Density::new(size),
+            flow: Flow::new(size, wind.shape()),
+            next_flow: Flow::new(size, wind.shape()),
             wind,
-            next_flow: flow.clone(),
-            flow,
             sway: 0.0,
             source: None,
             draught_phases: rng([seed.into()]).random(),
