@@ -21,18 +21,14 @@ pub struct Plane {
     width: usize,
     height: usize,
     stride: usize,
-    /// From `start` on: the rows, and one more that stays blank.
-    cells: Vec<i16>,
-    start: usize,
+    /// The rows, and one more that stays blank.
+    blocks: Vec<Block>,
 }
 
 impl Plane {
     pub fn new(width: usize, height: usize) -> Self {
         let stride = width.next_multiple_of(MARGIN) + 3 * MARGIN;
-        // Aligned by hand, because large aligned allocations fragment glibc's heap without end.
-        let cells = vec![0; stride * (height + 1) + MARGIN];
-        let start = cells.as_ptr().align_offset(align_of::<Block>()).min(MARGIN);
-        Self { width, height, stride, cells, start }
+        Self { width, height, stride, blocks: bytemuck::zeroed_vec(stride / MARGIN * (height + 1)) }
     }
 
     pub fn of_size(size: Size) -> Self {
@@ -46,12 +42,12 @@ impl Plane {
     /// A row with its margins. Rows outside the plane are blank.
     #[inline(always)]
     pub fn row(&self, y: usize) -> &[i16] {
-        &self.cells[self.start + y.min(self.height) * self.stride..][..self.stride]
+        &bytemuck::cast_slice(&self.blocks)[y.min(self.height) * self.stride..][..self.stride]
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, y: usize) -> &mut [i16] {
-        &mut self.cells[self.start + y * self.stride..][..self.stride]
+        &mut bytemuck::cast_slice_mut(&mut self.blocks)[y * self.stride..][..self.stride]
     }
 
     /// A row without its margins.
@@ -69,7 +65,7 @@ impl Plane {
     /// Calls `work` on bands of the first `rows` rows, with the band's first row number and its rows.
     pub fn each_band(&mut self, rows: usize, cost: f32, work: impl Fn(usize, std::slice::ChunksMut<i16>) + Sync) {
         let stride = self.stride;
-        let cells = &mut self.cells[self.start..][..rows * stride];
+        let cells = &mut bytemuck::cast_slice_mut(&mut self.blocks)[..rows * stride];
         each_band(cells, stride, cost, |top, band| work(top, band.chunks_mut(stride)));
     }
 
