@@ -115,6 +115,23 @@ fn code_loops_too() {
     ["code-2-tunnel", "code-8-feedback"].into_iter().for_each(|preset| assert_seamless(preset, 3.0));
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs a graphics driver"]
+fn memory_does_not_grow_while_code_loops_over_a_slider() {
+    use std::io::Read;
+    let (folder, arguments) = (Folder::new(), "render code-6-metaballs --size 128x128 --seconds 60 -o -".split(' '));
+    let mut child =
+        folder.command(crate::program::PROGRAM).args(arguments).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let [early, late] = [100, 200].map(|frames| {
+        child.stdout.as_mut().unwrap().read_exact(&mut vec![0; frames * 128 * 128 * 4]).unwrap();
+        let statistics = std::fs::read_to_string(format!("/proc/{}/statm", child.id())).unwrap();
+        statistics.split(' ').nth(1).unwrap().parse::<u64>().unwrap()
+    });
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(late < early + early / 4, "{early} pages became {late}");
+}
+
 #[cfg(unix)]
 mod failures {
     use std::os::unix::fs::PermissionsExt;

@@ -34,18 +34,26 @@ pub fn assemble(code: &str) -> Result<Source, CodeError> {
     for (i, slider @ Slider { scalar, span, .. }) in sliders.iter().enumerate() {
         text.replace_range(span.clone(), &" ".repeat(span.len()));
         text += &format!("var<private> {}: {scalar};\n", slider.variable());
-        start += &format!("{} = {scalar}(demolab_inputs.sliders[{}][{}]);\n", slider.variable(), i / 4, i % 4);
+        start += &format!(
+            "{} = {scalar}(demolab_inputs.sliders[{}][{}] + demolab_zero);\n",
+            slider.variable(),
+            i / 4,
+            i % 4
+        );
     }
     for (name, kind) in [("time", "f32"), ("resolution", "vec2f"), ("pointer", "vec3f")] {
         if !defined.contains(name) {
             text += &format!("var<private> {name}: {kind};\n");
-            start += &format!("{name} = demolab_inputs.{name};\n");
+            start += &format!("{name} = demolab_inputs.{name} + demolab_zero;\n");
         }
     }
     for name in ["source", "previous", "noise", "random"].into_iter().filter(|name| !defined.contains(name)) {
         text += &format!("fn {name}(p: vec2f) -> f32 {{ return demolab_{name}(p); }}\n");
     }
-    text += &format!("fn demolab_start(demolab_at: vec2f) {{\n{start}}}\n");
+    // Mesa's lavapipe rebuilds a shader on every frame, and leaks it, if a branch depends on uniforms
+    // alone. A zero that it cannot foresee makes the inputs look different for each pixel.
+    let zero = "let demolab_zero = f32(demolab_at.x < 0.0);";
+    text += &format!("fn demolab_start(demolab_at: vec2f) {{\n{zero}\n{start}}}\n");
     let calls =
         |name| !defined.contains(name) && words.windows(2).any(|pair| (pair[0].text, pair[1].text) == (name, "("));
     Ok(Source { text, sliders, reads_source: calls("source"), reads_previous: calls("previous") })
