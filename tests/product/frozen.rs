@@ -64,6 +64,19 @@ fn built_in_effects_draw_the_same_indices() {
     names(false).iter().for_each(|name| assert_draws_the_same(name, 0));
 }
 
+/// Each clip carries its preset, and `options.txt` has the rest of the command that made it.
+#[test]
+fn animations_loops_and_tall_canvases_draw_the_same() {
+    for line in String::from_utf8(stored("clips/options.txt")).unwrap().lines() {
+        let ((name, options), folder) = (line.split_once(' ').unwrap(), Folder::new());
+        folder.write("old.apng", stored(&format!("clips/{name}.apng")));
+        folder.ok(&format!("render old.apng {options} -o new.apng"));
+        let [new, old] = ["new.apng", "old.apng"].map(|name| Png::indices(&folder.read(name)));
+        // A cycling palette makes true colour, which may round differently from system to system.
+        assert!(worst_gap(&new.pixels, &old.pixels) <= u8::from(old.info.palette.is_none()), "{name}");
+    }
+}
+
 #[test]
 #[ignore = "needs a graphics driver"]
 fn code_draws_the_same_but_for_the_drivers_rounding() {
