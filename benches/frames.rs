@@ -4,7 +4,10 @@ use std::fmt;
 
 use demolab::builtin;
 use divan::{Bencher, black_box};
-use effects::{Cpu, EFFECTS, Motion, Player, Preset, Size, ticks};
+use effects::{Cpu, Size, ticks};
+use pollster::block_on;
+use scene::code::NoCode;
+use scene::{Alpha, Blend, Kind, Knob, Motion, Preset, Renderer};
 
 const NAMES: [&str; 5] = ["classic-plasma", "plasma", "fire", "scroller", "smoke"];
 const FULL_HD: &str = "1920x1080";
@@ -36,14 +39,13 @@ fn case(name: &str, detail: &str, size: &str) -> Case {
 }
 
 fn frames(bencher: Bencher, case: &Case) {
-    let mut player = Player::new(&case.preset, case.size).with_cpu(case.cpu);
+    let mut renderer = Renderer::with_cpu(case.preset.clone().into(), case.size, || NoCode, case.cpu);
     let mut pixels = vec![[0; 4]; case.size.area()];
     // By then the picture is full.
-    player.advance_to(ticks(if case.preset.effect.name == "scroller" { 20.0 } else { 4.0 }));
-    player.paint(&mut pixels);
+    block_on(renderer.advance_to(ticks(2.0 * case.preset.poster_time())));
     bencher.bench_local(|| {
-        player.tick();
-        player.paint(black_box(&mut pixels));
+        block_on(renderer.tick());
+        block_on(renderer.picture()).paint(Alpha::Premultiplied, black_box(&mut pixels));
     });
 }
 
@@ -78,30 +80,57 @@ fn by_size(bencher: Bencher, case: &Case) {
     frames(bencher, case);
 }
 
-#[divan::bench(args = builtin::PRESETS.iter().filter(|(_, preset)| preset.code().is_none()).map(|(name, _)| case(name, "", FULL_HD)))]
+#[divan::bench(args = builtin::PRESETS.iter().filter(|(_, preset)| !preset.has_code()).map(|(name, _)| case(name, "", FULL_HD)))]
 fn gallery(bencher: Bencher, case: &Case) {
+    frames(bencher, case);
+}
+
+/// Plasma under one more layer: plasma again with each blend, or a filter.
+fn stacks() -> Vec<Case> {
+    let over = |top: &str, detail: &str| {
+        let mut case = case("plasma", detail, FULL_HD);
+        case.preset.insert(1, builtin::preset(top).unwrap().layers()).unwrap();
+        case
+    };
+    let blended = Blend::ALL.map(|blend| {
+        let mut case = over("plasma", blend.name());
+        [("blend", blend.name()), ("opacity", "0.9")]
+            .iter()
+            .for_each(|(name, value)| case.preset.set(name, value).unwrap());
+        case
+    });
+    blended
+        .into_iter()
+        .chain(Kind::all().filter(|kind| kind.effect().is_none()).map(|kind| over(kind.name(), kind.name())))
+        .collect()
+}
+
+#[divan::bench(args = stacks())]
+fn one_more_layer(bencher: Bencher, case: &Case) {
     frames(bencher, case);
 }
 
 fn extremes() -> Vec<Case> {
     let mut cases = Vec::new();
-    for effect in EFFECTS.iter().filter(|effect| effect.name != "blank") {
+    for effect in Kind::all().filter(|&kind| kind != Kind::BLANK).filter_map(Kind::effect) {
         let [mut least, mut most, mut moving] =
-            ["least", "most", "all moving, long text"].map(|detail| case(effect.name, detail, FULL_HD));
+            ["least", "most", "all moving, text"].map(|detail| case(effect.name, detail, FULL_HD));
         for param in effect.params() {
-            least.preset.set_number(param, param.min);
-            most.preset.set_number(param, param.max);
-            moving.preset.motion.insert(param.name.to_string(), Motion::new((param.max - param.min) / 4.0));
+            least.preset.layers_mut()[0].set_number(param, param.min);
+            most.preset.layers_mut()[0].set_number(param, param.max);
+            let motion = Some(Motion::new((param.max - param.min) / 4.0));
+            moving.preset.layers_mut()[0].set_knob(param, Knob { value: param.default, motion });
         }
-        if effect.text.is_some() {
-            let text = if effect.name == "scroller" {
-                "The quick brown fox jumps. ".repeat(2400)
-            } else {
-                "A burning title".into()
-            };
+        cases.extend([least, most]);
+        for (detail, text) in effect
+            .text
+            .iter()
+            .flat_map(|_| [("", "A burning title".into()), (" of 64 KB", "The quick brown fox jumps. ".repeat(2400))])
+        {
             moving.preset.set("text", &text).unwrap();
+            cases.push(Case { name: moving.name.clone() + detail, preset: moving.preset.clone(), ..moving });
         }
-        cases.extend([least, most, moving]);
+        cases.extend(effect.text.is_none().then_some(moving));
     }
     let mut full = case("smoke", "full screen", FULL_HD);
     [("dissolve", "0"), ("pressure", "1"), ("radius", "0.3"), ("curl", "12")]

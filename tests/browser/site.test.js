@@ -1,97 +1,18 @@
-// The page is one canvas, so controls are found by their places in a 1280x800 window.
-
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { PNG } from "pngjs";
+import { BLUE_FIRE, CANVAS_SIDES, CANVAS_SIZE, EXPORT, EXPORT_GIF, OPEN, SHARE } from "./page.js";
+import { download, fragment, isBlue, openBlueFire, press, see, untilDrafted } from "./page.js";
 import { WEBGL, WEBGPU, demolab, visit } from "./site.js";
-
-/** @typedef {import("playwright-core").Page} Page */
-/** @typedef {{ x: number, y: number }} Place */
-
-const OPEN = { x: 123, y: 22 };
-const SAVE = { x: 182, y: 22 };
-const SHARE = { x: 1171, y: 22 };
-const EXPORT = { x: 1236, y: 22 };
-const EXPORT_GIF = { x: 1211, y: 372 };
-const FIRST_SLIDER = { x: 1110, y: 129 };
-/** On the picture, whether or not the editor is open. */
-const PICTURE = { x: 700, y: 200, width: 200, height: 200 };
-
-/**
- * @param {object} preset
- * @returns {string}
- */
-const fragment = (preset) => `#${demolab(["share", "-"], JSON.stringify(preset))}`;
-
-/**
- * @param {Page} page
- * @param {string} what
- * @param {(rgba: Buffer) => boolean} isSeen
- * @returns {Promise<Buffer>}
- */
-async function see(page, what, isSeen, clip = PICTURE) {
-  for (const end = Date.now() + 90_000; Date.now() < end; ) {
-    const { data } = PNG.sync.read(await page.screenshot({ clip, omitBackground: true }));
-    if (isSeen(data)) return data;
-  }
-  assert.fail(`never saw ${what}`);
-}
-
-/** @type {(rgba: Buffer) => boolean} */
-const isBlue = (rgba) => rgba.some((_, i) => i % 4 === 0 && rgba[i] < 60 && rgba[i + 2] > 150);
-
-/** @type {(page: Page, from: Place, to?: Place) => Promise<void>} */
-async function press(page, from, to = from) {
-  for (const step of [() => page.mouse.move(from.x, from.y), () => page.mouse.down(), () => page.mouse.move(to.x, to.y), () => page.mouse.up()]) {
-    await step();
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  }
-}
-
-/** @type {(page: Page, button: Place) => Promise<string>} */
-async function download(page, button) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
-  return file.path();
-}
-
-/** @type {(page: Page) => Promise<any>} */
-const savedPreset = async (page) => JSON.parse(demolab(["show", await download(page, SAVE)]));
-
-const BLUE_FIRE = { effect: "fire", name: "Blue", palette: { colors: ["#000000", "#0000ff", "#0080ff", "#00ffff"] } };
 
 test("the site is at most 4 MB gzipped", async () => {
   assert.ok(gzipSync(await readFile(new URL("../../target/web/demolab_bg.wasm", import.meta.url))).length < 3_900_000);
 });
 
-test("a link opens and moves, and an edit survives a reload and another link", async () => {
-  const problems = await visit(WEBGL, { permissions: ["clipboard-read", "clipboard-write"] }, async (page, address) => {
-    await page.goto(address + fragment(BLUE_FIRE));
-    const first = await see(page, "blue flames", isBlue);
-    await see(page, "them move", (rgba) => isBlue(rgba) && !rgba.equals(first));
-    await press(page, FIRST_SLIDER, { x: 1000, y: FIRST_SLIDER.y });
-    await page.waitForFunction(() => Object.values(localStorage).some((text) => text.includes('"decay":0.5')));
-
-    await page.reload();
-    await see(page, "the work again", isBlue);
-    const saved = await savedPreset(page);
-    assert.deepEqual([saved.name, saved.params.decay], ["Blue", 0.5]);
-    await press(page, SHARE);
-    await page.waitForFunction((start) => navigator.clipboard.readText().then((text) => text.startsWith(start)), address);
-    assert.deepEqual(JSON.parse(demolab(["show", await page.evaluate(() => navigator.clipboard.readText())])), saved);
-
-    await page.goto(address + fragment({ effect: "plasma", palette: { colors: ["lime"] } }));
-    await see(page, "the other link", (rgba) => rgba[1] === 255 && rgba[2] === 0);
-    assert.ok(await page.evaluate(() => Object.values(localStorage).some((text) => text.includes('"decay":0.5'))));
-  });
-  assert.deepEqual(problems, []);
-});
-
 test("palettes come in by picker, paste and drop", async () => {
   const problems = await visit(WEBGL, {}, async (page, address) => {
-    await page.goto(address + fragment(BLUE_FIRE));
-    await see(page, "blue flames", isBlue);
+    await openBlueFire(page, address);
     /** @type {(hex: string) => Promise<Buffer>} */
     const seeFlat = (hex) => see(page, hex, (rgba) => rgba.subarray(0, 3).toString("hex") === hex);
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, OPEN)]);
@@ -114,10 +35,17 @@ test("palettes come in by picker, paste and drop", async () => {
   assert.deepEqual(problems, []);
 });
 
-for (const effect of ["plasma", "fire", "smoke", "scroller"]) {
-  test(`${effect} exports the very GIF that the desktop does`, async () => {
-    const colors = Array.from({ length: 256 }, (_, i) => `rgb(0 ${i} 255)`);
-    const link = fragment({ effect, size: "161x90", palette: { colors } });
+const palette = { colors: Array.from({ length: 256 }, (_, i) => `rgb(0 ${i} 255)`) };
+const overlay = { colors: ["transparent", ...palette.colors.slice(1)] };
+const filters = [{ effect: "glow" }, { effect: "crt" }, { effect: "recolor", palette }];
+const EXPORTED = {
+  ...Object.fromEntries(["plasma", "fire", "smoke", "scroller"].map((effect) => [effect, { effect, palette }])),
+  "a stack": { layers: [{ effect: "plasma", palette }, { effect: "fire", palette: overlay, params: { blend: "overlay" } }, ...filters] },
+};
+
+for (const [name, preset] of Object.entries(EXPORTED)) {
+  test(`${name} exports the very GIF that the desktop does`, async () => {
+    const link = fragment({ ...preset, size: "161x90" });
     const problems = await visit(WEBGL, {}, async (page, address) => {
       await page.goto(address + link);
       await see(page, "the picture", isBlue);
@@ -131,9 +59,52 @@ for (const effect of ["plasma", "fire", "smoke", "scroller"]) {
   });
 }
 
+test("an export in a hidden tab waits for no timer", async () => {
+  await visit(WEBGL, {}, async (page, address) => {
+    await page.goto(address + fragment({ effect: "smoke", palette, size: "1280x720" }));
+    await see(page, "the picture", isBlue);
+    await press(page, EXPORT);
+    await page.waitForTimeout(1000);
+    const downloaded = page.waitForEvent("download");
+    await press(page, EXPORT_GIF);
+    await page.evaluate(() => {
+      Object.defineProperty(document, "hidden", { value: true });
+      Object.defineProperty(window, "setTimeout", { value: () => 0 });
+    });
+    assert.equal((await readFile(await (await downloaded).path())).subarray(0, 3).toString(), "GIF");
+  });
+});
+
+test("the tab has the work's name, F fills the screen, and the workbench's keys stop at the page", async () => {
+  const problems = await visit(WEBGL, {}, async (page, address) => {
+    await openBlueFire(page, address);
+    assert.match(await page.title(), /^Blue/);
+    await page.keyboard.press("f");
+    await page.waitForFunction(() => document.fullscreenElement);
+    await page.evaluate(() => document.exitFullscreen());
+    await see(page, "the panels again", ([red, green, blue]) => red > 200 && green > 100 && blue < 100, { x: 1210, y: 14, width: 1, height: 1 });
+    const isStopped = (/** @type {{ key: string, ctrlKey?: boolean }} */ key) =>
+      page.evaluate((init) => !document.body.dispatchEvent(new KeyboardEvent("keydown", { ...init, cancelable: true })), key);
+    for (const key of "legd") assert.ok(await isStopped({ key, ctrlKey: true }), key);
+    assert.deepEqual([await isStopped({ key: "F1" }), await isStopped({ key: "r", ctrlKey: true })], [true, false]);
+  });
+  assert.deepEqual(problems, []);
+});
+
+test("a link that the clipboard refuses is shown, to copy by hand", async () => {
+  const problems = await visit(WEBGL, {}, async (page, address) => {
+    await page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+    await openBlueFire(page, address);
+    await press(page, SHARE);
+    await page.getByLabel("copy it from here").waitFor();
+    assert.equal(JSON.parse(demolab(["show", await page.evaluate(() => String(getSelection()))])).name, "Blue");
+  });
+  assert.deepEqual(problems, []);
+});
+
 for (const [name, flags] of Object.entries({ "WebGL 2": WEBGL, WebGPU: WEBGPU })) {
   test(`live code runs on ${name}, alone on a transparent page`, async () => {
-    const code = ["fn pixel(p: vec2f) -> f32 { var v = previous(p); for (var i = 0; i < 3; i++) { v += 0.1; } return v * step(0.0, p.y); }"];
+    const code = ["fn pixel(p: vec2f) -> f32 { var v = previous(p); for (var i = 0; i < 3; i++) { v += 0.1 + fwidth(p.x); } return v * step(0.0, p.y); }"];
     const link = fragment({ effect: "blank", code, palette: { colors: ["transparent", "blue"] } });
     const problems = await visit(flags, { viewport: { width: 200, height: 200 } }, async (page, address) => {
       await page.goto(`${address}?play${link}`);
@@ -145,6 +116,24 @@ for (const [name, flags] of Object.entries({ "WebGL 2": WEBGL, WebGPU: WEBGPU })
   });
 }
 
+test("a paused fire that is resized to 8192x8192 is still one fire", async () => {
+  await visit(WEBGL, {}, async (page, address) => {
+    await openBlueFire(page, address);
+    await page.keyboard.press("Space");
+    await press(page, CANVAS_SIZE);
+    for (const side of CANVAS_SIDES) {
+      await page.waitForTimeout(1000);
+      await press(page, side);
+      await page.keyboard.type("8192\n");
+    }
+    await page.keyboard.press("Escape");
+    const cyanShare = (/** @type {Buffer} */ rgba) => rgba.filter((green, i) => i % 4 === 1 && green > 250).length / (rgba.length / 4);
+    const row = (/** @type {number} */ y) => ({ x: 200, y, width: 750, height: 1 });
+    await see(page, "a square fire", (rgba) => cyanShare(rgba) > 0.4 && !isBlue(rgba.subarray(0, 400)), row(550));
+    await see(page, "no second bed of flames half way up", (rgba) => cyanShare(rgba) < 0.2, row(296));
+  });
+});
+
 test("on a phone, a touch moves a slider", async () => {
   const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
   const problems = await visit(WEBGL, phone, async (page, address) => {
@@ -155,7 +144,7 @@ test("on a phone, a touch moves a slider", async () => {
       await session.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y: 511 }] });
       await page.waitForTimeout(300);
     }
-    await page.waitForFunction(() => Object.values(localStorage).some((text) => text.includes('"decay":6')));
+    await untilDrafted(page, '"decay":6');
   });
   assert.deepEqual(problems, []);
 });

@@ -1,7 +1,6 @@
 use std::process::Stdio;
 
 use demolab::builtin;
-use effects::{Player, Size, ticks};
 use palette::{Ramp, shelf};
 
 use crate::program::{Folder, PROGRAM, Png, assert_refused, project, worst_gap};
@@ -10,7 +9,8 @@ use crate::program::{Folder, PROGRAM, Png, assert_refused, project, worst_gap};
 fn every_kind_of_argument_gives_the_same_preset() {
     let folder = Folder::new();
     let preset = folder.show("FIRE --set decay=2.5 --set text=Été --seed 9 --palette Gas");
-    assert_eq!((preset.seed, preset.text(), &preset.palette), (9, "Été", &shelf::get("gas").unwrap()));
+    let layer = &preset.layers()[0];
+    assert_eq!((layer.seed, layer.text(), &layer.palette), (9, "Été", &shelf::get("gas").unwrap()));
     let windows = format!("\u{feff}{}", preset.to_json().replace('\n', "\r\n"));
     folder.write("a.JSON", &windows);
     folder.write("b.txt", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
@@ -47,6 +47,9 @@ fn mistakes_get_a_cause_and_a_status_and_leave_no_file() {
     folder.write("bad.gpl", "GIMP Palette\n1 2");
     folder.write("bad.wgsl", "fn pixel(p: vec2f) -> f32 {\n  return q;\n}");
     folder.ok("render fire --size 8x8 --no-preset -o bare.png");
+    folder.write("mine.json", folder.ok("show fire"));
+    folder.ok("palette fire -o strip.png");
+    folder.ok("render fire --size 8x8 -o f-0.png");
     let before = folder.names("");
     for (arguments, status, words) in [
         ("show fier", 1, "did you mean \"fire\""),
@@ -67,7 +70,16 @@ fn mistakes_get_a_cause_and_a_status_and_leave_no_file() {
         ("render fire -o a.gif --seconds 3601", 2, "3600"),
         ("render fire -o a.gif --seconds 0", 2, "one frame"),
         ("render fire -o a.gif --fps 51", 2, "browsers"),
+        ("render fire -o a.apng --fps 91", 2, "browsers"),
         ("render fire -o a.apng --fps 241", 2, "240"),
+        ("render scroller --loop -o a.gif", 2, "use --seconds"),
+        ("render fire --palette strip.png -o ./strip.png", 2, "is an input"),
+        ("render fire --over f-0.png -o f-%d.png", 2, "is an input"),
+        ("palette mine.json -o mine.json", 2, "is an input"),
+        ("show plasma --over fier", 1, "did you mean \"fire\""),
+        ("show plasma --over fire --set smoke/rise=1", 1, "no layer \"smoke\""),
+        ("show glow --palette gas", 1, "no layer has a palette"),
+        ("render plasma --over bad.wgsl --set opacity=0.5 -o a.png", 1, "bad.wgsl:2:10"),
         ("render fire -o a.gif --sheet 4", 2, ".png"),
         ("render fire -o a.png --sheet 200", 2, "65,535"),
         ("palette fire -o a.ase", 2, ".gpl"),
@@ -129,9 +141,11 @@ fn a_closed_pipe_ends_it_quietly() {
 fn palettes_print_convert_and_say_what_is_lost() {
     let folder = Folder::new();
     assert_eq!(folder.ok("palette linear-gradient(red,blue) --colors 3"), b"#ff0000ff\n#800080ff\n#0000ffff\n");
+    folder.write("cycling.json", folder.ok("show oil-slick --over glow"));
     folder.ok("palette arcade -o a.GPL");
     assert_eq!(folder.ok("palette a.GPL"), folder.ok("palette arcade"));
     assert!(String::from_utf8(folder.run("palette ghost -o a.hex").stderr).unwrap().contains("alpha"));
+    assert!(String::from_utf8(folder.run("palette cycling.json -o a.gpl").stderr).unwrap().contains("cycling"));
     folder.ok("palette ghost -o a.rs");
     assert!(folder.command("rustc").args(["--crate-type=lib", "--emit=metadata", "a.rs"]).status().unwrap().success());
     folder.ok("palette ghost -o a.wgsl");
@@ -146,7 +160,8 @@ fn list_and_completions_know_everything() {
     let folder = Folder::new();
     let list: serde_json::Value = serde_json::from_slice(&folder.ok("list --json")).unwrap();
     assert_eq!(list["effects"]["fire"]["decay"]["default"], 1.4);
-    assert!(list["effects"]["fire"]["text"].get("min").is_none());
+    assert!(["text", "blend"].iter().all(|name| list["effects"]["fire"][name].get("min").is_none()));
+    assert_eq!(list["effects"]["recolor"]["match"]["choices"][1], "nearest");
     assert!(list["presets"].as_array().unwrap().len() >= 24 && list["palettes"].as_array().unwrap().len() >= 24);
     for (command, word) in [("list", "x3_frequency"), ("completions bash", "--screensaver")] {
         assert!(String::from_utf8(folder.ok(command)).unwrap().contains(word));
@@ -163,7 +178,7 @@ fn classic_plasma_is_true_to_the_screen_saver() {
         let ours = Png::indices(&folder.read("a.png"));
         assert!(worst_gap(&ours.pixels, &original.pixels) <= 3 && ours.info.palette == original.info.palette);
     }
-    let mut palette = builtin::preset("classic-plasma").unwrap().palette;
+    let mut palette = builtin::preset("classic-plasma").unwrap().layers()[0].palette.clone();
     palette.simplify();
     assert!(matches!(&palette.ramp, Ramp::Stops(stops) if stops.len() <= 14), "{palette:?}");
 }
@@ -173,7 +188,7 @@ fn built_in_presets_are_stored_as_saved_and_their_code_is_valid() {
     for file in project("presets").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let preset = builtin::preset(file.file_stem().unwrap().to_str().unwrap()).unwrap();
         assert_eq!(std::fs::read_to_string(&file).unwrap().replace('\r', ""), preset.to_json());
-        assert_eq!((preset.code().map_or(Ok(()), shader::check), preset.warnings()), (Ok(()), vec![]));
+        assert_eq!((shader::errors_in(&preset).next(), preset.warnings()), (None, vec![]));
     }
 }
 
@@ -205,21 +220,71 @@ fn assert_no_strobe(name: &str, frames: &[u8]) {
 
 #[test]
 fn no_built_in_effect_strobes() {
-    for (name, preset) in builtin::PRESETS.iter().filter(|(_, preset)| preset.code().is_none()) {
-        let (mut player, mut frames) = (Player::new(preset, Size::clamped(96, 56)), vec![[0; 4]; 96 * 56 * 300]);
-        player.advance_to(ticks(2.0));
-        for frame in frames.chunks_mut(96 * 56) {
-            player.tick();
-            player.paint(frame);
-        }
-        assert_no_strobe(name, frames.as_flattened());
+    for (name, _) in builtin::PRESETS.iter().filter(|(_, preset)| !preset.has_code()) {
+        assert_no_strobe(
+            name,
+            &Folder::new().ok(&format!("render {name} --size 96x56 --at 2 --fps 60 --seconds 5 -o -")),
+        );
     }
 }
 
 #[test]
 #[ignore = "needs a graphics driver"]
 fn no_code_example_strobes() {
-    for (name, _) in builtin::PRESETS.iter().filter(|(_, preset)| preset.code().is_some()) {
+    for (name, _) in builtin::PRESETS.iter().filter(|(_, preset)| preset.has_code()) {
         assert_no_strobe(name, &Folder::new().ok(&format!("render {name} --size 96x56 --fps 60 --seconds 5 -o -")));
     }
+}
+
+#[test]
+fn layers_are_stacked_and_each_option_finds_its_layer() {
+    let preset =
+        Folder::new().show("plasma --set decay=2 --over fire --over glow --set plasma/speed=3 --palette gas --seed 5");
+    let [plasma, fire, _glow] = preset.layers() else { panic!("not three layers") };
+    assert_eq!(
+        [(plasma, "speed"), (fire, "decay")].map(|(layer, name)| layer.number(layer.param(name).unwrap())),
+        [3.0, 2.0]
+    );
+    assert_eq!((plasma.seed, fire.seed, &fire.palette), (1, 5, &shelf::get("gas").unwrap()));
+}
+
+#[test]
+fn a_limit_on_the_vector_width_changes_no_byte() {
+    let folder = Folder::new();
+    let render = |width| {
+        folder
+            .command(PROGRAM)
+            .env("DEMOLAB_CPU", width)
+            .args("render arcade-cabinet --size 99x55 --fps 1 -o -".split(' '))
+            .output()
+            .unwrap()
+    };
+    assert!(render("sse4.2").stdout == render("").stdout && render("AVX2").stdout.len() == 4 * 99 * 55 * 4);
+    assert_refused(&render("mmx"), 2, "avx2");
+}
+
+#[test]
+fn a_picture_carries_unseen_text_only_when_asked() {
+    let folder = Folder::new();
+    let note = folder.run("render scroller --set text=secret --size 8x8 -o a.png").stderr;
+    assert!(String::from_utf8(note).unwrap().contains("--with-preset"));
+    assert_refused(&folder.run("show a.png"), 1, "no preset");
+    folder.ok("render scroller --set text=secret --size 8x8 --with-preset -o a.png");
+    assert_eq!(folder.show("a.png").layers()[0].text(), "secret");
+}
+
+#[test]
+#[ignore = "needs ImageMagick and a graphics driver"]
+fn a_picture_keeps_its_preset_through_another_program_and_code_renders_in_silence() {
+    let folder = Folder::new();
+    folder.write("launch.wgsl", "fn pixel(p: vec2f) -> f32 { return 0.5; }");
+    let output = folder
+        .command(PROGRAM)
+        .env_remove("XDG_RUNTIME_DIR")
+        .args("render launch.wgsl --with-preset -o a.png".split(' '))
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(folder.command("convert").args(["a.png", "b.png"]).status().unwrap().success());
+    assert_eq!(folder.show("b.png"), folder.show("launch.wgsl"));
 }

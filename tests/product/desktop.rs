@@ -29,7 +29,7 @@ struct Desktop {
 impl Desktop {
     fn new() -> Self {
         let mut server = Command::new("Xvfb")
-            .args("-displayfd 1 -noreset -screen 0 1280x800x24".split(' '))
+            .args("-displayfd 1 -noreset -screen 0 1280x900x24".split(' '))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -100,7 +100,7 @@ fn edits_show_survive_a_kill_and_save_as_a_preset_that_renders() {
     let [slider, stop, color, picture] = ["decay", "Stop 1", "Stop colour", "Picture"].map(|name| map.rect(name));
     let middle = Rect::from_center_size(picture.center(), vec2(400.0, 40.0));
 
-    let program = desktop.start("", "^Fire.-");
+    let program = desktop.start("fire", "^Fire.-");
     desktop.until_seen("flames", middle, |rgb| rgb.chunks(3).any(|pixel| pixel[0] > 200));
     desktop.drag(slider.center(), slider.right_center());
     desktop.drag(stop.center(), stop.center());
@@ -108,13 +108,7 @@ fn edits_show_survive_a_kill_and_save_as_a_preset_that_renders() {
     desktop.replace_text("#0000c8\n");
     let is_blue = |rgb: &[u8]| rgb.chunks(3).filter(|pixel| pixel == &[0, 0, 200]).count() > rgb.len() / 3 * 95 / 100;
     desktop.until_seen("low flames under a blue sky", middle, is_blue);
-    let is_kept = |name: &String| {
-        std::fs::read_to_string(desktop.folder.path("data/demolab/autosave").join(name))
-            .is_ok_and(|text| text.contains("#0000c8"))
-    };
-    eventually("an autosave", || {
-        desktop.folder.names("data/demolab/autosave").iter().any(|name| name.ends_with(".json") && is_kept(name))
-    });
+    eventually("a draft", || desktop.folder.drafts().iter().any(|draft| draft.contains("#0000c8")));
     drop(program);
 
     let _program = desktop.start("", r"^Fire.\*");
@@ -125,7 +119,7 @@ fn edits_show_survive_a_kill_and_save_as_a_preset_that_renders() {
     eventually("a file", || desktop.folder.names("").iter().any(|name| name == "night.json"));
     desktop.folder.ok("render night.json -o night.png");
     assert_eq!(Png::rgba(&desktop.folder.read("night.png")).pixels[..4], [0, 0, 200, 255]);
-    assert_eq!(desktop.folder.show("night.json").params["decay"], effects::Value::Number(6.0));
+    assert_eq!(desktop.folder.show("night.json").to_value()["params"]["decay"], 6.0);
 }
 
 #[test]
@@ -173,10 +167,74 @@ fn the_player_fades_through_a_folder_and_leaves_by_a_key() {
     assert!(player.0.wait().unwrap().success());
     assert!(String::from_utf8_lossy(&desktop.folder.read("log")).contains("broken.json"));
 
+    desktop.xdotool("mousemove 200 200");
     let mut saver = desktop.start("play fire --screensaver", "demolab.play");
-    desktop.xdotool("mousemove 200 200 sleep 1.5 mousemove 203 201");
+    desktop.xdotool("mousemove 201 200 sleep 1.5 mousemove 203 201");
     sleep(Duration::from_millis(500));
     assert!(saver.0.try_wait().unwrap().is_none(), "a nudge is not a movement");
     desktop.xdotool("mousemove 400 300");
     eventually("the screen saver ending", || saver.0.try_wait().unwrap().is_some());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn fire_is_added_over_plasma_recoloured_and_saved_and_the_command_line_draws_the_same() {
+    let (desktop, scratch) = (Desktop::new(), Folder::new());
+    let preset = r#"{"effect": "plasma", "name": "Mine", "size": "640x360"}"#;
+    [&desktop.folder, &scratch].into_iter().for_each(|folder| _ = folder.write("a.json", preset));
+    let mut map = Window::open(&scratch, "a.json");
+    let _program = desktop.start("a.json", "^Mine.-");
+    // A restart and a step for each tick make the time known.
+    for name in ["Add a layer", "Add Fire", "Palette gas", "Save", "Pause", "Restart"] {
+        desktop.drag(map.rect(name).center(), map.rect(name).center());
+        map.click(name);
+    }
+    desktop.xdotool("mousemove 640 22 key --repeat 30 --delay 30 period");
+    desktop.until_titled("^Mine.-");
+    assert_eq!(
+        desktop.folder.show("a.json").layers(),
+        desktop.folder.show("plasma --over fire --palette gas").layers()
+    );
+    let rendered = desktop.folder.ok("render a.json --at 0.5 --seconds 1 --fps 1 -o -");
+    let rendered: Vec<_> = rendered.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+    desktop.until_seen("the rendered frame", map.rect("Picture"), |rgb| rgb == rendered);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xclip, ImageMagick and a graphics driver"]
+fn the_clipboard_gets_a_share_code_and_a_frame_with_straight_alpha() {
+    let desktop = Desktop::new();
+    desktop.folder.write("a.json", r##"{"effect": "blank", "size": "8x8", "palette": {"colors": ["#ff800040"]}}"##);
+    let _program = desktop.start("a.json", "^Blank");
+    let pasted =
+        |kind: &str| desktop.command("xclip", &format!("-o -selection clipboard -t {kind}")).output().unwrap().stdout;
+    eventually("a share code", || desktop.xdotool("key ctrl+l") && pasted("UTF8_STRING").starts_with(b"demolab:"));
+    eventually("a frame", || desktop.xdotool("key c") && pasted("image/png").starts_with(b"\x89PNG"));
+    assert_eq!(Png::rgba(&pasted("image/png")).pixels[..4], [255, 128, 0, 64]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn a_request_to_stop_keeps_the_last_letters_and_leaves_nothing_over() {
+    let desktop = Desktop::new();
+    let title = Window::open(&Folder::new(), "fire").rect("Text").center();
+    let mut program = desktop.start("fire", "^Fire.-");
+    desktop.drag(title, title);
+    desktop.xdotool("type Last");
+    desktop.until_titled(r"^Fire.\*");
+    desktop.command("sh", "-c").arg(format!("sleep 0.2; kill -TERM {}", program.0.id())).status().unwrap();
+    assert!(program.0.wait().unwrap().success());
+    assert!(desktop.folder.drafts()[0].contains("Last") && desktop.folder.names("data/demolab/autosave").len() == 1);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn a_covered_player_goes_on() {
+    let desktop = Desktop::new();
+    let _player = desktop.start("play plasma lagoon ripple --window --each 1", "demolab.play");
+    let _cover = desktop.start("fire", "^Fire.-");
+    desktop.xdotool("sleep 1");
+    for name in ["Lagoon", "Plasma", "Lagoon"] {
+        eventually(name, || desktop.xdotool(&format!("search --name ^{name}.-.demolab.play")));
+    }
 }

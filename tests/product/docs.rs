@@ -1,6 +1,7 @@
 //! The manual's commands and examples work, and its parameter tables are the declarations.
 
-use effects::{EFFECTS, Param, Preset};
+use effects::Param;
+use scene::{Kind, Preset};
 
 use crate::program::{Folder, PROGRAM, project};
 
@@ -51,12 +52,14 @@ fn commands_run() {
 #[test]
 fn parameter_tables_are_the_declarations() {
     let page = pages().concat();
-    for effect in EFFECTS.into_iter().filter(|effect| effect.params().count() > 0) {
-        let row = |Param { name, min, max, default, unit, help, .. }: &Param| {
-            format!("| `{name}` | {min} to {max} | {default} | {unit} | {help} |\n")
-        };
-        let table = format!("|---|\n{}\n", effect.params().map(row).collect::<String>());
-        assert!(page.contains(&table), "docs/effects.md should have these rows for {}:\n{table}", effect.name);
+    for kind in Kind::all().filter(|kind| kind.own_params().count() > 0) {
+        let row =
+            |param @ Param { name, min, max, default, choices, unit, help, .. }: &Param| match param.choice(*default) {
+                Some(default) => format!("| `{name}` | {} | {default} |  | {help} |\n", choices.join(", ")),
+                None => format!("| `{name}` | {min} to {max} | {default} | {unit} | {help} |\n"),
+            };
+        let table = format!("|---|\n{}\n", kind.own_params().map(row).collect::<String>());
+        assert!(page.contains(&table), "the manual should have these rows for {}:\n{table}", kind.name());
     }
 }
 

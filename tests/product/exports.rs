@@ -1,7 +1,7 @@
 use demolab::builtin;
 use palette::{Color, Palette};
 
-use crate::program::{Folder, Png, mean_gap};
+use crate::program::{Folder, Png, assert_refused, mean_gap};
 
 const CLIP: &str = "--size 131x75 --at 2 --seconds 0.5 --fps 30";
 const FRAME_BYTES: usize = 131 * 75 * 4;
@@ -29,7 +29,7 @@ fn shown_gif(file: &[u8]) -> (Vec<u8>, u16) {
 fn every_picture_format_is_exact() {
     let folder = Folder::new();
     let mut cycling_holes = builtin::preset("flame-overlay").unwrap();
-    cycling_holes.palette.cycle = -0.7;
+    cycling_holes.layers_mut()[0].palette.cycle = -0.7;
     folder.write("holes.json", cycling_holes.to_json());
     for preset in [
         "plasma",
@@ -39,6 +39,9 @@ fn every_picture_format_is_exact() {
         "credits",
         "flame-overlay",
         "holes.json",
+        "fire --set opacity=0.6",
+        "plasma --over fire --over recolor --set dither=1 --set rows=30",
+        "flame-overlay --over recolor --palette handheld",
         "plasma --set speed=0 --set drift=0",
     ] {
         let render = |output: &str| folder.ok(&format!("render {preset} {CLIP} -o {output}"));
@@ -65,6 +68,105 @@ fn every_picture_format_is_exact() {
 }
 
 #[test]
+fn a_stack_is_exact_in_true_colour_and_near_in_a_gif_with_one_table() {
+    let folder = Folder::new();
+    for preset in ["bonfire-night", "flame-overlay --over smoke --over glow"] {
+        let render = |output: &str| folder.ok(&format!("render {preset} {CLIP} -o {output}"));
+        let raw = render("-");
+        ["a.png", "a.apng", "a.gif", "sheet.png --sheet 1"].into_iter().for_each(|output| drop(render(output)));
+        assert!(Png::rgba(&folder.read("a.png")).pixels == raw[..FRAME_BYTES], "{preset}");
+        assert!(["a.apng", "sheet.png"].iter().all(|name| Png::rgba(&folder.read(name)).pixels == raw), "{preset}");
+        let on_or_off: Vec<_> =
+            raw.chunks(4).flat_map(|p| if p[3] < 128 { [0; 4] } else { [p[0], p[1], p[2], 255] }).collect();
+        let (file, shown) = (folder.read("a.gif"), shown_gif(&folder.read("a.gif")).0);
+        assert!(
+            mean_gap(&shown, &on_or_off) < 2.5 && shown.chunks(4).zip(on_or_off.chunks(4)).all(|(a, b)| a[3] == b[3]),
+            "{preset}"
+        );
+        let mut decoder = gif::DecodeOptions::new().read_info(&file[..]).unwrap();
+        assert!(
+            std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.palette.is_none()))
+                .all(|is_global| is_global)
+        );
+    }
+    // What stands still under moving layers must not flicker.
+    folder.ok(&format!("render blank --over fire --set decay=6 --set sparks=0 {CLIP} -o a.gif"));
+    let shown = shown_gif(&folder.read("a.gif")).0;
+    assert!(shown.chunks(FRAME_BYTES).all(|frame| frame[..FRAME_BYTES / 4] == shown[..FRAME_BYTES / 4]));
+}
+
+#[test]
+fn only_a_number_before_the_ending_makes_a_sequence_and_it_never_mixes_with_an_older_one() {
+    let folder = Folder::new();
+    let render =
+        |seconds: u32, name: &str| folder.run(&format!("render fire --size 8x8 --fps 2 --seconds {seconds} -o {name}"));
+    assert!(["my%20dog.png", "100%done.png", "f-%d.png"].iter().all(|name| render(2, name).status.success()));
+    assert_eq!(folder.names(""), ["100%done.png", "f-0.png", "f-1.png", "f-2.png", "f-3.png", "my%20dog.png"]);
+    folder.write("f-0.png", "old");
+    assert_refused(&render(1, "f-%d.png"), 2, "f-2.png is left");
+    std::fs::create_dir(folder.path("f-5.png")).unwrap();
+    assert_refused(&render(3, "f-%d.png"), 1, "f-5.png");
+    assert_eq!(folder.read("f-0.png"), b"old");
+}
+
+fn progress_of(preset: &str, settings: export::Settings) -> Vec<f32> {
+    let (folder, mut shares) = (Folder::new(), Vec::new());
+    let report = async |share| {
+        shares.push(share);
+        true
+    };
+    let (preset, path) = (builtin::preset(preset).unwrap(), folder.path("a"));
+    let settings = export::Settings { size: effects::Size::clamped(160, 90), ..settings };
+    pollster::block_on(export::render(
+        &preset,
+        &settings,
+        export::Target::File(&path),
+        shader::Shader::patient,
+        report,
+    ))
+    .unwrap();
+    assert!(shares.is_sorted() && shares.last() == Some(&1.0));
+    shares
+}
+
+#[test]
+fn progress_moves_from_the_start_of_a_loop_and_never_goes_back() {
+    for preset in ["fire", "fire-on-neon"] {
+        assert!(progress_of(preset, export::Settings { is_loop: true, seconds: 1.0, ..Default::default() })[60] > 0.02);
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_videos_progress_waits_for_its_encoder() {
+    let shares = progress_of(
+        "smoke",
+        export::Settings { format: export::Format::Webm, at: 0.0, seconds: 0.5, ..Default::default() },
+    );
+    // The encoder looks further ahead than the clip is long, so it has done nothing by the last tick.
+    assert!(shares[shares.len() - 2] < 1.0 && shares[30] < 0.4, "{shares:?}");
+}
+
+#[test]
+fn the_estimate_is_near_the_files_size() {
+    let folder = Folder::new();
+    for (name, format) in
+        [("plasma", export::Format::Gif), ("fire-on-neon", export::Format::Gif), ("fire", export::Format::Apng)]
+    {
+        let settings = export::Settings { format, size: effects::Size::clamped(160, 90), ..Default::default() };
+        let estimate = pollster::block_on(export::estimate_bytes(
+            &builtin::preset(name).unwrap(),
+            &settings,
+            shader::Shader::patient,
+            async || true,
+        ));
+        folder.ok(&format!("render {name} --size 160x90 -o a.{}", format.ending()));
+        let ratio = estimate.unwrap() as f64 / folder.read(&format!("a.{}", format.ending())).len() as f64;
+        assert!((0.7..1.4).contains(&ratio), "{name}: {ratio}");
+    }
+}
+
+#[test]
 fn scale_and_frame_rate_change_nothing_else() {
     let folder = Folder::new();
     let frames = |options: &str| folder.ok(&format!("render fire --size 20x10 --seconds 1 {options} -o -"));
@@ -79,9 +181,10 @@ fn scale_and_frame_rate_change_nothing_else() {
 
 fn assert_seamless(preset: &str, seconds: f64) {
     let (folder, mut grey) = (Folder::new(), builtin::preset(preset).unwrap());
-    // The scroller needs its own palette, with a half for stars and a half for text.
-    if grey.palette.cycle == 0.0 && grey.effect.name != "scroller" {
-        grey.palette = Palette::even([Color::BLACK, Color::WHITE]);
+    if let [only] = grey.layers_mut()
+        && only.palette.cycle == 0.0
+    {
+        only.palette = Palette::even([Color::BLACK, Color::WHITE]);
     }
     folder.write("a.json", grey.to_json());
     // The plasma wraps round the palette, where white to black is one step.
@@ -102,9 +205,18 @@ fn assert_seamless(preset: &str, seconds: f64) {
 
 #[test]
 fn loops_have_no_seam_and_keep_their_pace() {
-    for preset in
-        ["plasma", "classic-plasma", "oil-slick", "silk", "fire", "wildfire", "burning-title", "smoke", "scroller"]
-    {
+    for preset in [
+        "plasma",
+        "classic-plasma",
+        "oil-slick",
+        "silk",
+        "fire",
+        "wildfire",
+        "burning-title",
+        "smoke",
+        "bonfire-night",
+        "ice-and-fire",
+    ] {
         [1.5, 5.0].into_iter().for_each(|seconds| assert_seamless(preset, seconds));
     }
 }
@@ -160,10 +272,28 @@ mod failures {
             .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
-        eventually("a draft", || folder.names("").len() == 2);
+        eventually("a partial file", || folder.names("").len() == 2);
         folder.command("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(1));
         assert_eq!((folder.names(""), folder.read("a.gif")), (vec!["a.gif".into()], b"old".into()));
+    }
+
+    #[test]
+    fn under_nohup_a_hang_up_is_ignored_and_a_request_to_stop_still_tidies_up() {
+        let folder = Folder::new();
+        let mut command = folder.command("nohup");
+        let child = command
+            .args([PROGRAM, "render", "smoke", "--at", "3600", "-o", "a.gif"])
+            .stdout(std::process::Stdio::null());
+        let mut child = child.stderr(std::process::Stdio::null()).spawn().unwrap();
+        eventually("a partial file", || folder.names("").len() == 1);
+        let signal = |name: &str, id: u32| {
+            folder.command("sh").args(["-c", &format!("kill -{name} {id}; sleep 0.3")]).status().unwrap()
+        };
+        signal("HUP", child.id());
+        assert!(child.try_wait().unwrap().is_none());
+        signal("TERM", child.id());
+        assert_eq!((child.wait().unwrap().code(), folder.names("").len()), (Some(1), 0));
     }
 
     #[test]
@@ -181,7 +311,11 @@ mod failures {
         let script = tools.write("ffmpeg", "#!/bin/sh\necho no such codec >&2; exit 3");
         std::fs::set_permissions(script, PermissionsExt::from_mode(0o755)).unwrap();
         assert_refused(&render(), 1, "no such codec");
+        tools.write("ffmpeg", "#!/bin/sh\necho '[mp4 @ 1] [error] no space left' >&2; /bin/cat >/dev/null");
+        assert_refused(&render(), 1, "no space left");
         assert_eq!(folder.names(""), [""; 0]);
+        tools.write("ffmpeg", "#!/bin/sh\necho a loader warning >&2; /bin/cat >/dev/null");
+        assert!(render().status.success());
     }
 }
 
@@ -195,12 +329,25 @@ fn video_keeps_colours_and_transparency_at_odd_sizes() {
     };
     let over_black =
         |raw: &[u8]| raw.as_chunks().0.iter().flat_map(|&pixel| Color(pixel).premultiplied()).collect::<Vec<_>>();
-    for preset in ["lagoon", "flame-overlay"] {
+    for preset in ["lagoon", "flame-overlay", "flame-overlay --over glow"] {
         let mut raw = over_black(&folder.ok(&format!("render {preset} {CLIP} -o -")));
         ["webm", "mp4"]
             .into_iter()
             .for_each(|ending| drop(folder.ok(&format!("render {preset} {CLIP} -o=-a:b.{ending}"))));
         assert!(mean_gap(&over_black(&decoded("-c:v libvpx-vp9 -i file:-a:b.webm")), &raw) < 3.0, "{preset}");
+        for file in ["file:-a:b.webm", "file:-a:b.mp4"] {
+            let asked = [
+                "-v",
+                "error",
+                "-show_entries",
+                "stream=color_space,color_transfer,color_primaries",
+                "-of",
+                "csv=p=0",
+                file,
+            ];
+            let tags = folder.command("ffprobe").args(asked).output().unwrap().stdout;
+            assert_eq!(String::from_utf8_lossy(&tags).trim(), "bt709,iec61966-2-1,bt709");
+        }
         raw.chunks_mut(4).for_each(|pixel| pixel[3] = 255);
         assert!(mean_gap(&decoded("-i file:-a:b.mp4"), &raw) < 3.0, "{preset}");
     }

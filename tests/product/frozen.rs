@@ -4,7 +4,7 @@
 //! that is also its expected frame.
 
 use demolab::input::Input;
-use effects::Preset;
+use scene::Preset;
 use serde_json::Value;
 
 use crate::program::{Folder, Png, project, worst_gap};
@@ -22,7 +22,7 @@ fn names(has_code: bool) -> Vec<String> {
     let files =
         project("tests/frozen/v1").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let names = files.filter_map(|file| file.strip_suffix(".png").map(String::from));
-    let names: Vec<_> = names.filter(|name| open(&format!("{name}.json")).code().is_some() == has_code).collect();
+    let names: Vec<_> = names.filter(|name| open(&format!("{name}.json")).has_code() == has_code).collect();
     assert!(!names.is_empty());
     names
 }
@@ -89,8 +89,40 @@ fn an_autosave_and_a_kept_palette_come_back() {
     folder.write("data/demolab/autosave/a.json", stored("autosave.data"));
     folder.write("data/demolab/palettes/a.json", stored("palette.data"));
     let mut window = Window::open(&folder, "");
-    assert!(*window.preset() == open("fire.json") && window.0.state().document.is_edited());
+    assert!(*window.preset() == open("fire.json") && window.0.state().work.is_edited());
     window.until_shown("Palette Kept");
     window.click("Palette Kept");
-    assert_eq!(window.preset().palette.ramp, open("smoke.json").palette.ramp);
+    assert_eq!(window.layer().palette.ramp, open("smoke.json").layers()[0].palette.ramp);
+    assert_eq!(window.layer().palette.cycle, 0.05);
+}
+
+#[test]
+fn the_rest_of_a_data_folder_comes_through_and_merely_looking_changes_none_of_it() {
+    let folder = Folder::new();
+    let files = [
+        ("autosave/a.json", stored("autosave.data")),
+        ("presets/a.json", stored("smoke.json")),
+        ("trash/presets/a.json", stored("plasma.json")),
+        (
+            "preferences.json",
+            br#"{"export": {"format": "apng", "size": "96x54", "has_preset": false}, "site": ""}"#.into(),
+        ),
+    ];
+    files.iter().for_each(|(name, bytes)| _ = folder.write(&format!("data/demolab/{name}"), bytes));
+    let mut window = Window::open(&folder, "lagoon");
+    window.click("Export");
+    assert!(window.shows("Export .apng") && window.shows("96x54"));
+    for (tab, name) in [("Drafts", "fire.json"), ("Mine", "smoke.json")] {
+        window.click(tab);
+        window.until_shown(&format!("Preset {}", open(name).name));
+        window.click(&format!("Preset {}", open(name).name));
+        window.until(name, |window| *window.preset() == open(name));
+    }
+    window.click("Trash");
+    window.until_shown("Restore Plasma");
+    drop(window);
+    assert!(
+        files.iter().all(|(name, bytes)| folder.read(&format!("data/demolab/{name}")) == *bytes)
+            && folder.drafts().len() == 1
+    );
 }

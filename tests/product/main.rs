@@ -3,10 +3,17 @@
 mod command_line;
 mod desktop;
 mod docs;
+mod drafts;
 mod exports;
+mod fields;
 mod frozen;
 mod gallery;
+mod layers;
+mod model;
+mod monkey;
+mod picture;
 mod program;
+mod small_windows;
 mod studio;
 mod window;
 mod work;

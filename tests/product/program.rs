@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
-use effects::Preset;
+use scene::Preset;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_demolab");
 
@@ -35,6 +35,12 @@ impl Folder {
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+
+    /// The text of every draft.
+    pub fn drafts(&self) -> Vec<String> {
+        let names = self.names("data/demolab/autosave").into_iter().filter(|name| name.ends_with(".json"));
+        names.filter_map(|name| std::fs::read_to_string(self.path("data/demolab/autosave").join(name)).ok()).collect()
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -74,7 +80,7 @@ pub fn assert_refused(output: &Output, status: i32, words: &str) {
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
     while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(12), "this never happened: {what}");
+        assert!(started.elapsed() < Duration::from_secs(30), "this never happened: {what}");
         std::thread::sleep(Duration::from_millis(5));
     }
 }

@@ -7,7 +7,7 @@ use crate::window::Window;
 const NONE: Modifiers = Modifiers::NONE;
 
 fn stops(window: &Window) -> Vec<Stop> {
-    let Ramp::Stops(stops) = &window.preset().palette.ramp else { panic!("not a gradient") };
+    let Ramp::Stops(stops) = &window.layer().palette.ramp else { panic!("not a gradient") };
     stops.clone()
 }
 
@@ -19,7 +19,7 @@ fn places(window: &Window) -> Vec<f64> {
 fn stops_are_added_dragged_selected_nudged_duplicated_and_deleted() {
     let folder = Folder::new();
     let mut window = Window::open(&folder, "smoke");
-    let (bar, before) = (window.rect("Gradient"), window.preset().palette.clone());
+    let (bar, before) = (window.rect("Gradient"), window.layer().palette.clone());
     let across = |share: f32| vec2(bar.width() * share, 0.0);
     [0.25, 0.5].into_iter().for_each(|share| window.click_at(bar.left_center() + across(share), NONE));
     assert_eq!((places(&window), stops(&window)[2].color), (vec![0.0, 25.0, 50.0, 100.0], before.color_at(0.5)));
@@ -52,15 +52,15 @@ fn colours_are_typed_copied_and_pasted_and_the_paused_picture_follows() {
     window.fill("Stop opacity", "40");
     window.click("Stop colour");
     ["#0080", "80"].into_iter().for_each(|typed| window.send(Event::Text(typed.into())));
-    assert_eq!(stops(&window)[0].color.alpha(), 102);
-    window.enter("teal");
     let teal = Color([0, 128, 128, 102]);
     window.until("a teal picture", |window| window.frame().image.pixels()[0].to_array() == teal.premultiplied());
+    window.enter("teal");
+    assert_eq!(stops(&window)[0].color, teal);
     window.click("Linear");
     window.click("Hard");
     window.click("OKLab");
     window.click("sRGB");
-    assert_eq!((stops(&window)[0].ease, window.preset().palette.space), (Ease::Step, Space::Srgb));
+    assert_eq!((stops(&window)[0].ease, window.layer().palette.space), (Ease::Step, Space::Srgb));
     window.click("Stop 1");
     let copied = window.copied_by(Event::Copy);
     window.click("Stop 2");
@@ -85,10 +85,13 @@ fn pointing_previews_a_palette_and_lights_up_pixels_without_changing_the_work() 
     let folder = Folder::new();
     let mut window = Window::open(&folder, "smoke");
     window.0.hover_at(window.rect("Palette gas").center());
-    window.until("a preview", |window| window.frame().table == shelf::get("gas").unwrap().table());
+    window
+        .until("a preview", |window| window.frame().indexed.as_ref().unwrap().1 == shelf::get("gas").unwrap().colors());
     window.0.hover_at(window.rect("Gradient").left_top() + vec2(1.0, -8.0));
-    window.until("the background lit", |window| window.frame().image.pixels()[0] == egui::Color32::WHITE);
-    assert!(!window.0.state().document.is_edited());
+    window.until("the background lit", |window| {
+        window.frame().highlight.as_ref().is_some_and(|lit| lit.pixels()[0] == egui::Color32::WHITE)
+    });
+    assert!(!window.0.state().work.is_edited());
 }
 
 #[test]
@@ -103,24 +106,56 @@ fn a_list_comes_in_is_edited_goes_out_and_can_be_kept() {
     window.click("File");
     window.click("Save as GIMP palette .gpl");
     window.choose_file(&folder.path("out"));
+    window.until_shown("Saved");
     assert_eq!(folder.ok("palette out.gpl"), b"#ffffffff\n#550000ff\n#550000ff\n#123456ff\n");
     window.click("Blend");
     assert_eq!(places(&window), [0.0, 33.0, 67.0, 100.0]);
 
-    let blended = window.preset().palette.clone();
+    let blended = window.layer().palette.clone();
     window.click("Adjust");
     window.drag("Saturation", vec2(-200.0, 0.0));
     assert!(stops(&window).iter().all(|stop| stop.color.0[0].abs_diff(stop.color.0[2]) <= 1));
     window.click("Reset Saturation");
-    assert_eq!(window.preset().palette, blended);
+    assert_eq!(window.layer().palette, blended);
     window.click("More");
     window.fill("Palette name", "../mine");
-    window.click("Keep on the shelf");
+    window.until_shown("Palette ../mine");
+    let keep = window.rect("Keep on the shelf").center();
+    (0..2).for_each(|_| window.click_at(keep, NONE));
     drop(window);
+    assert_eq!(folder.names("data/demolab/palettes").len(), 2, "one by Enter, and one by a double click");
     let mut window = Window::open(&folder, "fire");
     window.until_shown("Palette ../mine");
     window.click("Palette ../mine");
-    assert_eq!(window.preset().palette, blended);
+    assert_eq!(window.layer().palette, blended);
     window.send(Event::Paste("#f00, #00f".into()));
-    assert_eq!(window.preset().palette.colors().len(), 2);
+    window.until("the pasted list", |window| window.layer().palette.colors().len() == 2);
+}
+
+#[test]
+fn a_selection_does_not_outlive_its_palette() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, "fire");
+    window.click("Stop 1");
+    window.key(Modifiers::COMMAND, Key::A);
+    window.click("Palette gas");
+    window.fill("Stop colour", "lime");
+    assert_eq!(stops(&window).iter().filter(|stop| stop.color == Color::rgb([0, 255, 0])).count(), 1);
+}
+
+#[test]
+fn a_key_during_a_drag_of_a_stop_ends_the_drag_and_keeps_what_it_did() {
+    for (modifiers, key, count) in [(Modifiers::COMMAND, Key::D, 10), (NONE, Key::X, 6), (NONE, Key::Delete, 8)] {
+        let folder = Folder::new();
+        let mut window = Window::open(&folder, "fire");
+        let start = window.rect("Stop 6").center();
+        window.0.hover_at(start);
+        window.press(start, true, NONE);
+        window.0.hover_at(start + vec2(20.0, 0.0));
+        window.key(modifiers, key);
+        window.0.hover_at(start + vec2(40.0, 0.0));
+        window.press(start + vec2(40.0, 0.0), false, NONE);
+        window.settle();
+        assert_eq!(stops(&window).len(), count, "{key:?}");
+    }
 }

@@ -7,11 +7,12 @@ use demolab::input::Input;
 use demolab::live::Frame;
 use demolab::platform::Store;
 use demolab::work::Opening;
-use demolab::workbench::{Options, Workbench};
-use effects::Preset;
+use demolab::workbench::{Start, Workbench};
+use effects::Field;
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use scene::{Layer, Preset};
 
 use crate::program::{Folder, eventually};
 
@@ -40,21 +41,66 @@ impl Window {
             Some(preset) => Ok(Opening::untouched(preset)),
             None => Input::file(&folder.path(name))?
                 .preset()
-                .map(|(preset, form)| Opening::from_file(preset, Some((folder.path(name), form)))),
+                .map(|(preset, form)| Opening::read(preset, form, Some(folder.path(name)))),
         });
-        let options = Options { store: Store::at(&folder.path("data/demolab")), opening, has_system_dialogs: false };
-        let builder = Harness::builder().with_size(USUAL_SIZE).with_step_dt(1.0 / 60.0).with_max_steps(2);
-        let mut window = Self(builder.build_eframe(|context| Workbench::new(&context.egui_ctx, options)));
-        window.until("a picture", |window| window.0.state().frame().is_some());
+        let mut window = Self::start(folder, opening, USUAL_SIZE);
+        window.until("a picture", |window| window.0.state().frame().is_some_and(|frame| frame.is_ready));
         window
     }
 
+    pub fn start(folder: &Folder, opening: Option<anyhow::Result<Opening>>, size: Vec2) -> Self {
+        let mut start = pollster::block_on(Start::prepare(Store::at(&folder.path("data/demolab")), opening));
+        start.uses_system = false;
+        let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).with_max_steps(2);
+        Self(builder.build_eframe(|context| Workbench::new(&context.egui_ctx, start)))
+    }
+
     pub fn preset(&self) -> &Preset {
-        &self.0.state().document.preset
+        self.0.state().work.preset()
+    }
+
+    /// The bottom one.
+    pub fn layer(&self) -> &Layer {
+        &self.preset().layers()[0]
     }
 
     pub fn number(&self, name: &str) -> f64 {
-        self.preset().number(self.preset().declared().iter().find(|param| param.name == name).unwrap())
+        self.layer().number(self.layer().param(name).unwrap())
+    }
+
+    /// The selected layer's.
+    pub fn field(&self) -> &Field {
+        self.frame().field.as_ref().unwrap()
+    }
+
+    /// Waits for the picture of the work as it is now.
+    pub fn until_drawn(&mut self) {
+        self.until("the work's picture", |window| {
+            window.0.state().frame().is_some_and(|frame| frame.is_ready && *frame.preset == *window.preset())
+        });
+    }
+
+    pub fn undo(&mut self) {
+        self.key(Modifiers::COMMAND, Key::Z);
+    }
+
+    /// Clicks an effect's tab, which has the name of a card's caption, and perhaps of the work, too.
+    pub fn switch_to(&mut self, effect: &str) {
+        let tab = self.0.query_all_by_role_and_label(egui::Role::Button, effect).last().unwrap();
+        self.click_at(tab.rect().center(), Modifiers::NONE);
+    }
+
+    /// Leaves the keyboard in the field.
+    #[track_caller]
+    pub fn type_in(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.key(Modifiers::COMMAND, Key::A);
+        self.send(Event::Text(text.into()));
+    }
+
+    /// Lets enough time go by that the next click is not part of a double one.
+    pub fn pause(&mut self) {
+        self.0.run_steps(20);
     }
 
     pub fn frame(&self) -> &Frame {
@@ -80,7 +126,7 @@ impl Window {
     }
 
     /// Popups and dialogs take a few frames to find their places.
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         self.0.run_steps(4);
     }
 
@@ -106,6 +152,15 @@ impl Window {
     #[track_caller]
     pub fn click(&mut self, name: &str) {
         self.click_at(self.rect(name).center(), Modifiers::NONE);
+    }
+
+    /// Scrolls to a card of the gallery, and clicks it.
+    #[track_caller]
+    pub fn pick(&mut self, preset: &str) {
+        let card = format!("Preset {preset}");
+        self.0.get_by_label(&card).scroll_to_me();
+        self.0.run_steps(30);
+        self.click(&card);
     }
 
     #[track_caller]
@@ -154,6 +209,14 @@ impl Window {
         self.0.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     }
 
+    /// The text that is offered for copying by hand, since these windows have no clipboard.
+    pub fn take_offered_text(&mut self) -> String {
+        self.until_shown("Text to copy");
+        let text = self.0.get_by_label("Text to copy").value().unwrap();
+        self.click("Close");
+        text
+    }
+
     /// The text that an event puts on the clipboard.
     pub fn copied_by(&mut self, event: Event) -> String {
         self.0.input_mut().events.push(event);
@@ -162,6 +225,28 @@ impl Window {
             if let OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
         };
         self.0.output().platform_output.commands.iter().find_map(copied).unwrap()
+    }
+
+    /// A finger's event, with the pointer's that the system adds to it.
+    pub fn touch(&mut self, phase: egui::TouchPhase, pos: Pos2) {
+        use egui::TouchPhase::*;
+        let button =
+            |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let pointer = match phase {
+            Start => vec![button(true)],
+            Move => vec![Event::PointerMoved(pos)],
+            End => vec![button(false), Event::PointerGone],
+            Cancel => vec![],
+        };
+        let touch = Event::Touch { device_id: egui::TouchDeviceId(0), id: egui::TouchId(1), phase, pos, force: None };
+        self.0.input_mut().events.extend(pointer.into_iter().chain([touch]));
+        self.0.run_steps(2);
+    }
+
+    pub fn swipe(&mut self, start: Pos2, by: Vec2) {
+        self.touch(egui::TouchPhase::Start, start);
+        (1..=8).for_each(|step| self.touch(egui::TouchPhase::Move, start + by * step as f32 / 8.0));
+        self.touch(egui::TouchPhase::End, start + by);
     }
 }
 

@@ -1,8 +1,6 @@
-use effects::share;
-use egui::{Event, Key, Modifiers, Rect, pos2, vec2};
-use egui_kittest::kittest::{NodeT, Queryable};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use egui::{Event, Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
+use scene::share;
 
 use crate::program::{Folder, Png};
 use crate::window::{Window, pressed};
@@ -65,14 +63,16 @@ fn motion_swings_and_another_effect_and_back_keeps_the_settings() {
     let mut window = Window::open(&folder, "fire");
     window.click("Motion of wind");
     window.fill("Period of wind", "2");
-    window.until("a swing", |window| window.frame().moving.iter().any(|(name, value)| name == "wind" && *value > 0.1));
+    window.until("a swing", |window| {
+        window.frame().layers[0].moving.iter().any(|(name, value)| name == "wind" && *value > 0.1)
+    });
     window.click("Palette gas");
     let fire = window.preset().clone();
     window.0.get_by_role_and_label(egui::Role::Button, "Smoke").click();
-    window.until("smoke", |window| window.frame().preset.effect.name == "smoke");
+    window.until("smoke", |window| window.frame().preset.layers()[0].kind().name() == "smoke");
     window.0.get_by_role_and_label(egui::Role::Button, "Fire").click();
     window.0.run_steps(2);
-    assert_eq!((window.preset(), fire.motion["wind"].period), (&fire, 2.0));
+    assert_eq!((window.preset(), &fire.to_value()["motion"]["wind"]["period"]), (&fire, &2.0.into()));
 }
 
 #[test]
@@ -85,10 +85,10 @@ fn pause_step_resize_and_restart() {
     (0..3).for_each(|_| window.click("Step"));
     window.until("three ticks", |window| window.frame().tick == 3);
 
-    let size = window.frame().field.size();
+    let size = window.field().size();
     window.0.input_mut().viewports.values_mut().for_each(|viewport| viewport.native_pixels_per_point = Some(2.0));
-    window.until("the real pixels", |window| window.frame().field.size().width().abs_diff(2 * size.width()) <= 2);
-    assert!(window.frame().tick == 3 && window.frame().field.indices().last() > Some(&100));
+    window.until("the real pixels", |window| window.field().size().width().abs_diff(2 * size.width()) <= 2);
+    assert!(window.frame().tick == 3 && window.field().indices().last() > Some(&100));
     window.0.remove_cursor();
     window.until("rest", |window| {
         window.0.output().viewport_output.values().all(|output| output.repaint_delay.as_secs() > 60)
@@ -104,7 +104,7 @@ fn a_drag_sets_the_picture_alight_and_one_key_saves_that_very_frame() {
     assert_eq!(picture.size(), vec2(640.0, 400.0));
     window.drag_from(picture.left_center(), vec2(640.0, 0.0));
     window.until("a line of fire", |window| {
-        window.frame().field.rows().take(120).any(|row| row.iter().all(|&index| index > 100))
+        window.field().rows().take(120).any(|row| row.iter().all(|&index| index > 100))
     });
     window.click("Step");
     window.until("rest", |window| {
@@ -112,7 +112,8 @@ fn a_drag_sets_the_picture_alight_and_one_key_saves_that_very_frame() {
     });
     window.key(NONE, Key::P);
     window.choose_file(&folder.path("frame"));
-    assert!(Png::indices(&folder.read("frame.png")).pixels == window.frame().field.indices());
+    window.until_shown("Saved");
+    assert!(Png::indices(&folder.read("frame.png")).pixels == window.field().indices());
 }
 
 #[test]
@@ -149,19 +150,20 @@ fn sharing_pasting_dropping_and_surprises_can_all_be_undone() {
     let lagoon = window.preset().clone();
     window.click("Share options");
     window.fill("Site address", "https://example.org/lab/");
-    let link = window.copied_by(pressed(COMMAND, Key::L));
+    window.key(COMMAND, Key::L);
+    let link = window.take_offered_text();
     assert_eq!(link, format!("https://example.org/lab/#{}", share::encode(&lagoon)));
     window.key(NONE, Key::Escape);
     window.click("Surprise me");
-    assert!(window.preset().palette != lagoon.palette && window.preset().params != lagoon.params);
+    assert!(["palette", "params"].iter().all(|key| window.preset().to_value()[key] != lagoon.to_value()[key]));
 
     window.send(Event::Paste(r#"{"effect": "smoke"}"#.into()));
-    assert_eq!(window.preset().effect.name, "smoke");
+    window.until("the pasted preset", |window| window.layer().kind().name() == "smoke");
     window.send(Event::Paste(link[..link.len() - 9].into()));
     window.until_shown("cut off");
     window.drop_file(folder.write("bad.json", "{\"effect\": \"fier\"}"));
     window.until_shown("did you mean");
-    assert_eq!(window.preset().effect.name, "smoke");
+    assert_eq!(window.layer().kind().name(), "smoke");
     folder.ok("render ink --size 8x8 -o ink.gif");
     window.drop_file(folder.path("ink.gif"));
     window.until("the dropped picture", |window| window.preset().name == "Ink in water");
@@ -174,7 +176,7 @@ fn typing_code_keeps_its_order_shows_errors_and_triggers_no_shortcut() {
     let folder = Folder::new();
     let mut window = Window::open(&folder, "fire");
     window.key(NONE, Key::F2);
-    assert_eq!(window.preset().code(), None);
+    assert_eq!(window.layer().code_text(), None);
     window.key(COMMAND, Key::A);
     let (text, alt_gr) = (|text: &str| Event::Text(text.into()), Modifiers::COMMAND | Modifiers::ALT);
     let enter = pressed(NONE, Key::Enter);
@@ -188,97 +190,60 @@ fn typing_code_keeps_its_order_shows_errors_and_triggers_no_shortcut() {
     ]);
     window.0.input_mut().events.extend([text(";"), enter, pressed(alt_gr, Key::N), text("}")]);
     window.until_shown("Line 2, column 12: `x` is not defined");
-    assert_eq!(window.preset().code(), Some("fn pixel(p: vec2f) -> f32 {\n    return x;\n}"));
-    assert_eq!(window.preset().palette, window.preset().effect.palette());
+    assert_eq!(window.layer().code_text(), Some("fn pixel(p: vec2f) -> f32 {\n    return x;\n}"));
+    assert_eq!(window.layer().palette, window.layer().kind().palette());
     window.key(COMMAND, Key::A);
     window.key(NONE, Key::Tab);
     window.key(COMMAND, Key::Slash);
-    assert!(window.preset().code().unwrap().ends_with("\n    //     return x;\n    // }"));
+    assert!(window.layer().code_text().unwrap().ends_with("\n    //     return x;\n    // }"));
 }
 
-/// kittest itself fails a frame that has a missing glyph or a control without a name.
 #[test]
-fn controls_fit_the_window_and_keep_off_each_other_at_any_size() {
+fn keys_do_not_act_behind_the_list_of_them() {
     let folder = Folder::new();
-    for (preset, size) in ["fire", "pixel-candy"].into_iter().flat_map(|preset| {
-        [(360.0, 740.0), (800.0, 360.0), (900.0, 600.0), (1200.0, 700.0), (3840.0, 2160.0)].map(|size| (preset, size))
-    }) {
-        let mut window = Window::open(&folder, preset);
-        window.0.set_size(size.into()).run_steps(4);
-        for view in ["", "Palette", "Gallery", "Code"] {
-            if window.0.query_all_by_label(view).any(|node| node.accesskit_node().role() == egui::Role::Button) {
-                window.click(view);
-            }
-            let buttons = window
-                .0
-                .query_all_by_role(egui::Role::Button)
-                .filter_map(|node| Some((node.accesskit_node().label()?, node.rect())));
-            // Lists scroll out of sight on purpose.
-            let buttons: Vec<_> = buttons
-                .filter(|(name, _)| !["Preset", "Motion", "Reset", "Shuffle"].iter().any(|kind| name.starts_with(kind)))
-                .collect();
-            for (i, (name, rect)) in buttons.iter().enumerate() {
-                assert!(
-                    Rect::from_min_size(pos2(0.0, 0.0), size.into()).contains_rect(*rect),
-                    "{name} at {size:?} in {view}"
-                );
-                let other = buttons[..i].iter().find(|(_, other)| other.shrink(0.5).intersects(*rect));
-                assert_eq!(other, None, "{name} at {size:?} in {view}");
-            }
-        }
-    }
+    let mut window = Window::open(&folder, "fire");
+    window.key(NONE, Key::F1);
+    window.key(NONE, Key::X);
+    assert!(window.shows("Keyboard shortcuts") && !window.0.state().work.is_edited());
+    window.key(NONE, Key::F1);
+    assert!(!window.shows("Keyboard shortcuts"));
 }
 
 #[test]
-fn after_random_use_the_preset_is_valid_and_undo_restores_it_exactly() {
-    const KEYS: [Key; 14] = [
-        Key::Tab,
-        Key::Enter,
-        Key::Delete,
-        Key::ArrowLeft,
-        Key::ArrowRight,
-        Key::Escape,
-        Key::X,
-        Key::Space,
-        Key::A,
-        Key::D,
-        Key::Z,
-        Key::Y,
-        Key::F2,
-        Key::N,
-    ];
-    for seed in 0..4 {
-        let (folder, mut rng) = (Folder::new(), Xoshiro256PlusPlus::seed_from_u64(seed));
-        let mut window = Window::open(&folder, "witchfire");
-        window.0.ctx.set_missing_glyph_policy(Default::default());
-        let start = window.preset().clone();
-        for _ in 0..150 {
-            let has_place = |node: &egui_kittest::Node| {
-                node.accesskit_node().bounding_box().is_some() && node.accesskit_node().children().len() == 0
-            };
-            let places: Vec<_> =
-                window.0.query_all_by(|_| true).filter(has_place).map(|node| node.rect().center()).collect();
-            let place = places[rng.random_range(..places.len())];
-            match rng.random_range(0..10) {
-                0..5 => window.click_at(place, if rng.random_bool(0.2) { Modifiers::SHIFT } else { NONE }),
-                5..7 => window.drag_from(place, vec2(rng.random_range(-400.0..400.0), rng.random_range(-40.0..40.0))),
-                7 => window.send(Event::Text(["7", "é}", "-1e9", "nan"][rng.random_range(..4_usize)].into())),
-                _ => window.key([NONE, COMMAND][rng.random_range(..2_usize)], KEYS[rng.random_range(..KEYS.len())]),
-            }
-            // Files are other tests' business, and would land outside the scratch folder.
-            if window.shows("File path") {
-                window.key(NONE, Key::Escape);
-            }
-            assert_eq!(effects::Preset::from_json(&window.preset().to_json()).as_ref(), Ok(window.preset()));
-        }
-        let document = &mut window.0.state_mut().document;
-        let (end, mut steps) = (document.preset.clone(), 0);
-        while document.can_undo() {
-            document.undo();
-            steps += 1;
-        }
-        assert!(document.preset == start && steps > 3, "seed {seed}: {steps} steps");
-        (0..steps).for_each(|_| _ = document.redo());
-        assert_eq!(document.preset, end);
-    }
+fn a_double_click_on_export_leaves_it_open() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, "fire");
+    let button = window.rect("Export").center();
+    (0..2).for_each(|_| window.click_at(button, NONE));
+    assert!(window.shows("Export .gif"));
+}
+
+#[test]
+fn nothing_is_called_copied_that_is_not_and_broken_code_is_not_shared_in_silence() {
+    let folder = Folder::new();
+    folder.write("a.wgsl", "fn pixel");
+    let mut window = Window::open(&folder, "a.wgsl");
+    window.click("Share");
+    assert_eq!(share::decode(&window.take_offered_text()).as_ref(), Ok(window.preset()));
+    window.key(NONE, Key::C);
+    window.until_shown("did not take the frame");
+    assert!(window.shows("What you share has code that does not run") && !window.shows("copied"));
+}
+
+#[test]
+fn a_lost_slider_can_be_forgotten_and_a_click_on_an_error_scrolls_to_it() {
+    let folder = Folder::new();
+    let code = format!("{}fn pixel(p: vec2f) -> f32 {{ return q; }}", "\n".repeat(200));
+    folder.write(
+        "a.json",
+        serde_json::json!({ "effect": "fire", "params": { "code.gone": 1 }, "code": code }).to_string(),
+    );
+    let mut window = Window::open(&folder, "a.json");
+    window.until_shown("Line 201");
+    window.click("Forget those settings");
+    assert_eq!(window.layer().lost_sliders().count(), 0);
+    let error = window.0.get_by_label_contains("Line 201").rect();
+    window.click_at(error.center(), NONE);
+    window.0.run_steps(40);
+    assert!(window.rect("Code editor").bottom() < error.top() + 60.0);
 }

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use effects::{Preset, share};
 use palette::Palette;
 use palette::files::Noted;
+use scene::{Kind, MAX_PRESET_BYTES, Preset, share};
 
 /// More than any preset or palette, and than the part of a picture that holds either.
-const MOST_BYTES_READ: u64 = 8 << 20;
+const MOST_BYTES_READ: usize = 2 * MAX_PRESET_BYTES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,7 +38,7 @@ impl Input {
 
     pub fn stream(name: &str, source: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
-        source.take(MOST_BYTES_READ).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+        source.take(MOST_BYTES_READ as u64).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
         Ok(Self::new(name, bytes))
     }
 
@@ -61,7 +61,7 @@ impl Input {
         } else if self.ending() == "wgsl" || text.contains("fn pixel") {
             Some(Form::Wgsl)
         } else {
-            share::find(text).map(|_| Form::Shared)
+            share::is_in(text).then_some(Form::Shared)
         }
     }
 
@@ -88,7 +88,7 @@ impl Input {
         if let Some(embedded) = export::embedded_preset(&self.bytes) {
             return Ok((embedded?, Form::Shared));
         }
-        ensure!(self.bytes.len() < MOST_BYTES_READ as usize, "a preset can be at most 4 MB");
+        ensure!(self.bytes.len() < MOST_BYTES_READ, "a preset can be at most 16 MB");
         let (text, is_malformed) = palette::decode_text(&self.bytes);
         let text = unfenced(&text);
         let form = self.form(text).unwrap_or(Form::Json);
@@ -96,9 +96,9 @@ impl Input {
             Form::Shared => return Ok((share::decode(text)?, form)),
             Form::Json => Preset::from_json(text)?,
             Form::Wgsl => {
-                let mut preset = Preset::blank();
-                preset.name = self.stem();
-                preset.set_code(Some(text))?;
+                let mut preset = Preset::new(Kind::BLANK);
+                preset.name = format!("{:.200}", self.stem());
+                preset.layers_mut()[0].set_code(Some(text))?;
                 preset
             }
         };

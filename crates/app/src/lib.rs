@@ -1,7 +1,6 @@
 //! The demolab program: the workbench, the player and the command line.
 //!
-//! This is a library so that tests can drive it. To draw effects from your own code, use
-//! `demolab-effects`.
+//! This is a library so that tests can drive it. To draw presets from your own code, use `demolab-scene`.
 
 pub mod builtin;
 #[cfg(not(target_arch = "wasm32"))]
@@ -9,7 +8,10 @@ pub mod cli;
 pub mod input;
 pub mod live;
 pub mod platform;
-pub mod play;
+pub mod player;
+#[cfg(target_arch = "wasm32")]
+pub mod site;
 mod ui;
 pub mod work;
 pub mod workbench;
+mod worker;

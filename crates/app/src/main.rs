@@ -5,5 +5,5 @@ fn main() -> std::process::ExitCode {
 
 #[cfg(target_arch = "wasm32")]
 fn main() {
-    demolab::platform::start();
+    demolab::site::start();
 }

@@ -28,12 +28,17 @@ pub(crate) struct Lap {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Clock {
+pub struct Clock {
     pub tick: u64,
-    pub lap: Option<Lap>,
+    pub(crate) lap: Option<Lap>,
 }
 
 impl Clock {
+    /// From now on, bends every rate so that it comes round in `length` ticks.
+    pub fn close_loop(&mut self, length: u64) {
+        self.lap = Some(Lap { position: 0, length: length.max(1) });
+    }
+
     pub fn advance(&mut self) {
         self.tick += 1;
         if let Some(lap) = &mut self.lap {
@@ -42,7 +47,7 @@ impl Clock {
     }
 
     /// A key for this tick's random numbers, which comes round again in a loop.
-    pub fn beat(&self) -> u64 {
+    pub(crate) fn random_key(&self) -> u64 {
         self.lap.map_or(self.tick, |lap| lap.position)
     }
 

@@ -1,9 +1,13 @@
 use palette::Palette;
 
 use crate::clock::Clock;
-use crate::{Cpu, Field, Param, Point, Size, blank, did_you_mean, fire, plasma, scroller, smoke};
+use crate::{Cpu, Field, Param, Point, Size};
 
-pub const EFFECTS: [&Effect; 5] = [&plasma::EFFECT, &fire::EFFECT, &smoke::EFFECT, &scroller::EFFECT, &blank::EFFECT];
+/// Lightness in OKLab at places along a palette.
+pub type Shades = &'static [(f64, f32)];
+
+/// From black to nearly white, for things that give off light.
+pub(crate) const GLOWING: Shades = &[(0.0, 0.0), (0.08, 0.2), (0.28, 0.48), (0.52, 0.7), (0.78, 0.87), (1.0, 0.98)];
 
 /// A kind of picture.
 #[derive(Debug)]
@@ -14,28 +18,32 @@ pub struct Effect {
     pub drag_hint: Option<&'static str>,
     /// Its `text` parameter, if it has one.
     pub text: Option<TextParam>,
+    /// Whether it is something bright on black, which lets what is beneath it show through.
+    pub shines: bool,
+    /// Whether its picture builds on the last one, so that it takes a while to follow an edit.
+    pub remembers: bool,
+    /// The time at which a still shows it well, in seconds.
+    pub poster_time: f64,
+    /// The run of light and dark that suits its shapes.
+    pub shades: Shades,
+    /// About how much memory it takes for each pixel, besides its field.
+    pub bytes_per_pixel: u64,
     pub(crate) params: &'static [&'static [Param]],
     /// The name of its usual palette on the shelf.
     pub(crate) palette: &'static str,
     pub(crate) start: fn(Size, u32) -> Box<dyn Simulation>,
-    /// Mixes two of its indices for a cross-fade. The weight is the second's share, of 256.
-    pub(crate) mix: fn([u8; 2], u16) -> u8,
 }
 
 #[derive(Debug)]
 pub struct TextParam {
     pub default: &'static str,
     pub help: &'static str,
+    /// The group of parameters that matter only while there is text.
+    pub group: &'static str,
 }
 
 impl Effect {
-    pub fn named(name: &str) -> Result<&'static Self, String> {
-        EFFECTS.into_iter().find(|effect| effect.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            format!("there is no effect \"{name:.40}\"{}", did_you_mean(name, EFFECTS.map(|effect| effect.name)))
-        })
-    }
-
-    pub fn params(&self) -> impl Iterator<Item = &'static Param> + use<> {
+    pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
         self.params.iter().copied().flatten()
     }
 
@@ -43,12 +51,8 @@ impl Effect {
         palette::shelf::get(self.palette).expect("each effect's palette is on the shelf")
     }
 
-    /// Fades `field` towards `other` by `share`, from 0 to 1.
-    pub fn cross_fade(&self, field: &mut Field, other: &Field, share: f64) {
-        let weight = (share * 256.0).round() as u16;
-        for (index, &other) in field.indices_mut().iter_mut().zip(other.indices()) {
-            *index = (self.mix)([*index, other], weight);
-        }
+    pub fn is_text_param(&self, param: &Param) -> bool {
+        self.text.as_ref().is_some_and(|text| text.group == param.group)
     }
 }
 
@@ -58,16 +62,14 @@ impl PartialEq for Effect {
     }
 }
 
-pub(crate) fn mix_evenly([from, to]: [u8; 2], weight: u16) -> u8 {
-    ((u16::from(from) * (256 - weight) + u16::from(to) * weight + 128) >> 8) as u8
-}
-
 /// How the end of a loop can meet its beginning.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Seam {
     /// The picture truly repeats, once this many seconds have passed in the loop.
     RepeatsAfter(f64),
     NeedsCrossFade,
+    /// A fade would make it unreadable, so the loop must be about this many seconds long, or a multiple.
+    NeedsLength(f64),
 }
 
 /// All that an effect is told at one moment.
@@ -96,5 +98,10 @@ pub(crate) trait Simulation: Send {
 
     fn seam(&mut self, _input: &Input, _loop_seconds: f64) -> Seam {
         Seam::RepeatsAfter(0.0)
+    }
+
+    /// Whether every picture shows all of the text, large enough to read.
+    fn shows_all_text(&mut self, _input: &Input) -> bool {
+        false
     }
 }

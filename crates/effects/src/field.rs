@@ -28,18 +28,12 @@ impl Field {
         self.indices.chunks_exact(self.size.width())
     }
 
-    /// Each pixel as a square of `factor` by `factor`, cut off at the largest size.
-    pub fn enlarged(&self, factor: usize) -> Self {
-        if factor <= 1 {
-            return self.clone();
+    /// Fades towards `other` by `share`, from 0 to 1.
+    pub fn cross_fade(&mut self, other: &Self, share: f64) {
+        let weight = (share * 256.0).round() as u16;
+        for (index, &other) in self.indices.iter_mut().zip(&other.indices) {
+            *index = ((u16::from(*index) * (256 - weight) + u16::from(other) * weight + 128) >> 8) as u8;
         }
-        let mut large = Self::new(Size::clamped(self.size.width() * factor, self.size.height() * factor));
-        let width = large.size.width();
-        for (rows, source) in large.indices.chunks_mut(width * factor).zip(self.rows()) {
-            rows[..width].chunks_mut(factor).zip(source).for_each(|(square, &index)| square.fill(index));
-            (width..rows.len()).step_by(width).for_each(|start| rows.copy_within(..width, start));
-        }
-        large
     }
 
     /// Brightens a small soft ellipse up to `peak`. Lengths are in pixels.

@@ -10,11 +10,28 @@ pub struct Param {
     pub max: f64,
     pub default: f64,
     pub is_whole: bool,
+    /// If there are any, the value is a place in this list, and is written as the name there.
+    pub choices: &'static [&'static str],
     pub unit: &'static str,
     pub help: Cow<'static, str>,
 }
 
 impl Param {
+    /// Any number from `min` to `max`, with no unit or help.
+    pub const fn range(name: &'static str, min: f64, max: f64, default: f64) -> Self {
+        let (name, label, help) = (Cow::Borrowed(name), Cow::Borrowed(name), Cow::Borrowed(""));
+        Self { name, label, group: "", min, max, default, is_whole: false, choices: &[], unit: "", help }
+    }
+
+    pub fn is_choice(&self) -> bool {
+        !self.choices.is_empty()
+    }
+
+    /// The name of a choice's value.
+    pub fn choice(&self, value: f64) -> Option<&'static str> {
+        self.choices.get(value as usize).copied()
+    }
+
     pub fn allows(&self, value: f64) -> bool {
         (self.min..=self.max).contains(&value)
     }
@@ -31,24 +48,29 @@ impl Param {
 }
 
 /// Declares parameters: a struct with their values at one moment, and its `PARAMS`.
+///
+/// Each has a range or a list of choices. It is a whole number if its default is written as one.
+#[macro_export]
 macro_rules! params {
     ($settings:ident { $($group:literal {
-        $($name:ident: $min:literal .. $max:literal = $default:literal, $label:literal, $unit:literal, $help:literal;)*
+        $($field:ident $(as $name:literal)?: $($min:literal .. $max:literal)? $([$($choice:literal),*])?
+            = $default:literal, $label:literal, $unit:literal, $help:literal;)*
     })* }) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub(crate) struct $settings {
-            $($(pub $name: f32,)*)*
+            $($(pub $field: f32,)*)*
         }
 
         impl $settings {
-            pub const PARAMS: &[crate::Param] = &[$($(crate::Param {
-                name: std::borrow::Cow::Borrowed(stringify!($name)),
+            pub const PARAMS: &[$crate::Param] = &[$($($crate::Param {
+                name: std::borrow::Cow::Borrowed([$($name,)? stringify!($field)][0]),
                 label: std::borrow::Cow::Borrowed($label),
                 group: $group,
-                min: $min,
-                max: $max,
-                default: $default,
-                is_whole: false,
+                min: [$($min as f64,)? 0.0][0],
+                max: $($max as f64)? $([$($choice),*].len() as f64 - 1.0)?,
+                default: $default as f64,
+                is_whole: i64::from_str_radix(stringify!($default), 10).is_ok(),
+                choices: &[$($($choice),*)?],
                 unit: $unit,
                 help: std::borrow::Cow::Borrowed($help),
             },)*)*];
@@ -56,9 +78,8 @@ macro_rules! params {
             /// From values in the order of `PARAMS`.
             pub fn read(values: &[f32]) -> Self {
                 let mut values = values.iter().copied();
-                Self { $($($name: values.next().unwrap_or($default),)*)* }
+                Self { $($($field: values.next().unwrap_or($default as f32),)*)* }
             }
         }
     };
 }
-pub(crate) use params;

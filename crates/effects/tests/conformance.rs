@@ -1,23 +1,37 @@
 //! What must hold for every effect. A new one is tested by being listed.
 
-use effects::{Cpu, EFFECTS, Effect, Field, Motion, Player, Point, Preset, Shape, Size, ticks};
+use effects::{Animation, Cpu, EFFECTS, Effect, Field, Point, Size, ticks};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn preset(name: &str, settings: &[(&str, &str)]) -> Preset {
-    let mut preset = Preset::new(Effect::named(name).unwrap());
-    settings.iter().for_each(|(name, value)| preset.set(name, value).unwrap());
-    preset
+fn visible() -> impl Iterator<Item = &'static Effect> {
+    EFFECTS.into_iter().filter(|&effect| effect != Effect::BLANK)
 }
 
-fn visible() -> impl Iterator<Item = Preset> {
-    EFFECTS.into_iter().filter(|effect| effect.name != "blank").map(Preset::new)
+fn started(
+    effect: &'static Effect,
+    (width, height): (usize, usize),
+    settings: &[(&str, f64)],
+    text: Option<&str>,
+) -> Animation {
+    let mut animation = Animation::new(effect, Size::new(width, height).unwrap(), 1);
+    settings.iter().for_each(|&(name, value)| animation.set(name, value).unwrap());
+    text.into_iter().for_each(|text| animation.set_text(text));
+    animation
 }
 
-fn played(preset: &Preset, (width, height): (usize, usize), seconds: f64) -> Player {
-    let mut player = Player::new(preset, Size::new(width, height).unwrap());
-    player.advance_to(ticks(seconds));
-    player
+fn played(mut animation: Animation, seconds: f64) -> Animation {
+    animation.advance_to(ticks(seconds));
+    animation
+}
+
+fn named(name: &str) -> &'static Effect {
+    Effect::named(name).unwrap()
+}
+
+/// Each parameter at one end or the other, by the bits of `corner`.
+fn at_corner(effect: &Effect, corner: u32) -> Vec<f32> {
+    effect.params().enumerate().map(|(i, param)| [param.min, param.max][corner as usize >> i & 1] as f32).collect()
 }
 
 fn mean(field: &Field) -> f64 {
@@ -30,24 +44,21 @@ fn gap(a: &Field, b: &Field) -> f64 {
     gaps.map(f64::from).sum::<f64>() / a.indices().len() as f64
 }
 
-/// With motion on everything, a title, and a pointer that jumps about.
-fn busy_pixels(preset: &Preset, size: Size, cpu: Cpu) -> Vec<[u8; 4]> {
-    let mut preset = preset.clone();
-    for param in preset.effect.params() {
-        preset
-            .motion
-            .insert(param.name.to_string(), Motion { period: 0.7, ..Motion::new((param.max - param.min) / 2.0) });
-    }
-    let mut player = Player::new(&preset, size).with_cpu(cpu);
+/// With every parameter swinging, a title, and a pointer that jumps about.
+fn busy_pixels(effect: &'static Effect, size: Size, cpu: Cpu) -> Vec<[u8; 4]> {
+    let mut animation = Animation::new(effect, size, 1).with_cpu(cpu);
     for tick in 0..40 {
-        if tick == 30 && preset.set("text", "Æther\nЖар").is_ok() {
-            player.set_preset(&preset);
+        let swung =
+            |param: &effects::Param| param.default + (param.max - param.min) / 2.0 * (f64::from(tick) * 0.18).sin();
+        animation.set_all(&effect.params().map(|param| swung(param) as f32).collect::<Vec<_>>());
+        if tick == 30 {
+            animation.set_text("Æther\nЖар");
         }
-        player.point(Point { x: (tick * 7 % 10) as f32 / 6.0, y: (tick * 3 % 10) as f32 / 9.0 }, tick % 8 < 5);
-        player.tick();
+        animation.point(Point { x: (tick * 7 % 10) as f32 / 6.0, y: (tick * 3 % 10) as f32 / 9.0 }, tick % 8 < 5);
+        animation.tick();
     }
     let mut pixels = vec![[0; 4]; size.area()];
-    player.paint(&mut pixels);
+    animation.paint(&effect.palette().table(), &mut pixels);
     pixels
 }
 
@@ -55,14 +66,14 @@ fn busy_pixels(preset: &Preset, size: Size, cpu: Cpu) -> Vec<[u8; 4]> {
 fn vector_width_and_thread_count_change_no_byte() {
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     // The larger one is shared between threads, and the smaller is sharpened by a second pass.
-    for (preset, size) in
-        visible().flat_map(|preset| [(preset.clone(), Size::clamped(2051, 1203)), (preset, Size::clamped(333, 190))])
+    for (effect, size) in
+        visible().flat_map(|effect| [(effect, Size::clamped(2051, 1203)), (effect, Size::clamped(333, 190))])
     {
-        let expected = pool(1).install(|| busy_pixels(&preset, size, Cpu::default()));
-        assert!(expected.iter().any(|pixel| *pixel != expected[0]));
+        let expected = pool(1).install(|| busy_pixels(effect, size, Cpu::default()));
+        assert!(expected.iter().any(|pixel| *pixel != expected[0]), "{}", effect.name);
         for (threads, (width, cpu)) in [3, 2, 5, 4].into_iter().zip(Cpu::available()) {
-            let pixels = pool(threads).install(|| busy_pixels(&preset, size, cpu));
-            assert!(pixels == expected, "{} at {size} with {width} on {threads} threads", preset.name);
+            let pixels = pool(threads).install(|| busy_pixels(effect, size, cpu));
+            assert!(pixels == expected, "{} at {size} with {width} on {threads} threads", effect.name);
         }
     }
 }
@@ -71,41 +82,38 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_corner_at_any_size_stays_sound(
+    fn any_corner_at_any_size_is_the_same_at_the_widest_and_the_narrowest_width(
         effect in prop::sample::select(&EFFECTS[..]),
         corner: u32,
         sides in prop::collection::vec(prop::sample::select(&[(1, 1), (3, 2), (65, 7), (31, 200), (8192, 1), (1, 8192), (8192, 9), (97, 64)][..]), 2),
         text in prop::sample::select(&["", " \n ", "Wide words 火", "x\n\n\ny"][..]),
     ) {
-        let mut preset = Preset::new(effect);
-        effect.params().enumerate().for_each(|(i, param)| preset.set_number(param, if corner >> i & 1 == 0 { param.min } else { param.max }));
-        _ = preset.set("text", text);
-        let mut player = played(&preset, sides[0], 0.3);
-        for (width, height) in sides {
-            player.resize(Size::clamped(width, height));
-            [-50.0, 0.4, 9000.0].into_iter().for_each(|at| player.point(Point { x: at, y: 1.0 - at }, true));
-            player.advance_to(player.now() + 12);
-            prop_assert_eq!(player.field().indices().len(), width * height);
-        }
+        let fields = |cpu| {
+            let mut animation = started(effect, sides[0], &[], Some(text)).with_cpu(cpu);
+            animation.set_all(&at_corner(effect, corner));
+            animation.advance_to(18);
+            let after = |&(width, height): &(usize, usize)| {
+                animation.resize(Size::clamped(width, height));
+                [-50.0, 0.4, 9000.0].into_iter().for_each(|at| animation.point(Point { x: at, y: 1.0 - at }, true));
+                animation.advance_to(animation.now() + 12);
+                animation.field().clone()
+            };
+            sides.iter().map(after).collect::<Vec<_>>()
+        };
+        prop_assert!(fields(Cpu::default()) == fields(Cpu::available().pop().unwrap().1));
     }
 }
 
 #[test]
 fn smoke_stays_smooth_at_every_corner_under_a_jumping_pointer() {
-    let smoke = Effect::named("smoke").unwrap();
     for corner in 0..64 {
-        let mut preset = Preset::new(smoke);
-        smoke
-            .params()
-            .take(6)
-            .enumerate()
-            .for_each(|(i, param)| preset.set_number(param, [param.min, param.max][corner >> i & 1]));
-        let mut player = played(&preset, (96, 108), 0.0);
+        let mut animation = started(named("smoke"), (96, 108), &[], None);
+        animation.set_all(&at_corner(named("smoke"), corner)[..6]);
         for tick in 0..150 {
-            player.point(Point { x: (tick * 7 % 10) as f32 / 10.0, y: (tick * 3 % 11) as f32 / 10.0 }, tick < 60);
-            player.tick();
+            animation.point(Point { x: (tick * 7 % 10) as f32 / 10.0, y: (tick * 3 % 11) as f32 / 10.0 }, tick < 60);
+            animation.tick();
         }
-        let rows: Vec<_> = player.field().rows().collect();
+        let rows: Vec<_> = animation.field().rows().collect();
         let twist = |y: usize, x: usize| {
             (i32::from(rows[y][x]) + i32::from(rows[y - 1][x - 1])
                 - i32::from(rows[y][x - 1])
@@ -118,116 +126,97 @@ fn smoke_stays_smooth_at_every_corner_under_a_jumping_pointer() {
 }
 
 #[test]
-fn a_preset_looks_alike_at_any_size_and_survives_a_resize() {
-    for preset in visible() {
-        let (mut small, mut large) = (played(&preset, (320, 180), 4.0), played(&preset, (960, 540), 4.0));
-        assert!((0.75..1.33).contains(&(mean(small.field()) / mean(large.field()))), "{}", preset.name);
+fn an_effect_looks_alike_at_any_size_and_survives_a_resize() {
+    for effect in visible() {
+        let [mut small, mut large] =
+            [(320, 180), (960, 540)].map(|sides| played(started(effect, sides, &[], None), 4.0));
+        assert!((0.75..1.33).contains(&(mean(small.field()) / mean(large.field()))), "{}", effect.name);
         let before = small.field().clone();
         small.resize(large.size());
         small.resize(before.size());
-        assert!(gap(small.field(), &before) < 2.0 && small.now() == 240, "{}", preset.name);
+        assert!(gap(small.field(), &before) < 2.0 && small.now() == 240, "{}", effect.name);
     }
 }
 
 #[test]
 fn every_slider_matters_and_none_makes_the_picture_jump() {
-    for mut preset in visible() {
-        for param in preset.effect.params() {
-            if param.group == "Text" && preset.text().is_empty() {
-                preset.set("text", "Title").unwrap();
-            }
-            let mut player = played(&preset, (160, 90), 3.0);
-            let (before, mut edited) = (player.field().clone(), preset.clone());
-            edited.set_number(param, param.default + (param.max - param.min) / 1000.0);
-            player.set_preset(&edited);
-            assert!(gap(player.field(), &before) < 3.0, "{} jumps", param.name);
-            edited.set_number(param, param.max);
-            assert!(*played(&edited, (160, 90), 3.0).field() != before, "{} does nothing", param.name);
-        }
+    for (effect, param) in visible().flat_map(|effect| effect.params().map(move |param| (effect, param))) {
+        let text =
+            effect.text.as_ref().filter(|text| effect.is_text_param(param) && text.default.is_empty()).map(|_| "Title");
+        let mut animation = played(started(effect, (160, 90), &[], text), 3.0);
+        let before = animation.field().clone();
+        animation.set(&param.name, param.default + (param.max - param.min) / 1000.0).unwrap();
+        assert!(gap(animation.field(), &before) < 3.0, "{} jumps", param.name);
+        let mut at_most = played(started(effect, (160, 90), &[(&param.name, param.max)], text), 3.0);
+        assert!(*at_most.field() != before, "{} does nothing", param.name);
     }
 }
 
 #[test]
 fn a_fast_stroke_leaves_no_gaps() {
-    for name in ["fire", "smoke"] {
-        let mut player = played(&preset(name, &[]), (400, 200), 0.0);
-        [0.1, 1.9].into_iter().for_each(|x| player.point(Point { x, y: 0.3 }, true));
-        player.point(Point { x: 1.9, y: 0.3 }, false);
-        player.tick();
-        assert!(player.field().rows().nth(59).unwrap()[25..375].iter().all(|&index| index > 200), "{name}");
-    }
-}
-
-#[test]
-fn motion_has_its_shapes_and_a_new_period_makes_no_jump() {
-    let level = |player: &Player| player.values().find(|(param, _)| param.name == "level").unwrap().1.round();
-    let mut preset = preset("plasma", &[("level", "230")]);
-    for (shape, expected) in [
-        (Shape::Sine, [230.0, 255.0, 230.0, 190.0]),
-        (Shape::Triangle, [230.0, 255.0, 230.0, 190.0]),
-        (Shape::Square, [255.0, 255.0, 190.0, 190.0]),
-        (Shape::Saw, [230.0, 250.0, 190.0, 210.0]),
-    ] {
-        preset.motion.insert("level".into(), Motion { shape, ..Motion::new(40.0) });
-        assert_eq!([0.0, 1.0, 2.0, 3.0].map(|at| level(&played(&preset, (1, 1), at))), expected, "{shape:?}");
-    }
-    let mut player = played(&preset, (1, 1), 3.0);
-    preset.motion["level"].period = 0.7;
-    player.set_preset(&preset);
-    assert_eq!(level(&player), 210.0);
-}
-
-#[test]
-fn a_day_of_play_loses_no_precision() {
-    // Every wave and the motion come round in 32 seconds, and so in a day.
-    let mut preset = preset("plasma", &[("drift", "0"), ("ring_amplitude", "0")]);
-    preset.motion.insert("tile".into(), Motion::new(0.5));
-    preset.palette.cycle = 0.25;
-    let (mut old, mut young) = (played(&preset, (64, 36), 86_400.0), played(&preset, (64, 36), 0.0));
-    for _ in 0..3 {
-        assert!(gap(old.field(), young.field()) < 0.01 && old.table() == young.table());
-        old.tick();
-        young.tick();
+    for effect in EFFECTS.into_iter().filter(|effect| effect.drag_hint.is_some()) {
+        let mut animation = started(effect, (400, 200), &[], None);
+        [0.1, 1.9].into_iter().for_each(|x| animation.point(Point { x, y: 0.3 }, true));
+        animation.point(Point { x: 1.9, y: 0.3 }, false);
+        animation.tick();
+        assert!(animation.field().rows().nth(59).unwrap()[25..375].iter().all(|&index| index > 200), "{}", effect.name);
     }
 }
 
 #[test]
 fn the_crawl_recedes_keeps_to_its_halves_and_starts_again() {
     let text = "MMMMMMMMMM\n".repeat(12);
-    let mut player = played(&preset("scroller", &[("text", &text), ("stars", "0"), ("speed", "6")]), (320, 180), 2.0);
-    let widths: Vec<_> = player
-        .field()
-        .rows()
-        .filter_map(|row| Some(row.iter().rposition(|&i| i > 0)? - row.iter().position(|&i| i > 0)?))
-        .collect();
+    let mut crawl = played(started(named("scroller"), (320, 180), &[("stars", 0.0), ("speed", 6.0)], Some(&text)), 2.0);
+    let inked_width = |row: &[u8]| Some(row.iter().rposition(|&i| i > 0)? - row.iter().position(|&i| i > 0)?);
+    let widths: Vec<_> = crawl.field().rows().filter_map(inked_width).collect();
     assert!(widths[widths.len() - 3] > 3 * widths[2] / 2);
-    assert!(player.field().indices().iter().all(|&index| index == 0 || index > 128));
-    let means: Vec<_> = (21..100)
-        .map(|tenth| {
-            player.advance_to(tenth * 6);
-            mean(player.field())
-        })
-        .collect();
-    assert!(means.iter().skip_while(|&&mean| mean > 0.5).any(|&mean| mean > 10.0));
-    let mut stars = played(&preset("scroller", &[("text", "")]), (320, 180), 2.0);
+    assert!(crawl.field().indices().iter().all(|&index| index == 0 || index > 128));
+    let mean_at = |tenth: u64| {
+        crawl.advance_to(tenth * 6);
+        mean(crawl.field())
+    };
+    assert!((21..100).map(mean_at).skip_while(|&mean| mean > 0.5).any(|mean| mean > 10.0));
+    let mut stars = played(started(named("scroller"), (320, 180), &[], Some("")), 2.0);
     assert!((64..128).contains(stars.field().indices().iter().max().unwrap()));
 }
 
 #[test]
+fn invisible_characters_draw_nothing_and_every_line_break_breaks() {
+    let drawn = |text| started(named("fire"), (160, 90), &[], Some(text)).field().clone();
+    assert!(
+        drawn("UP\u{2028}HO\u{200b}T\u{fe0f}\u{2029}X") == drawn("UP\nHOT\nX") && drawn("UP\nHOT") != drawn("UP HOT")
+    );
+    assert_eq!(effects::missing_characters("a\u{200b}\u{fe0f}\u{2028}火"), ['火']);
+}
+
+#[test]
+fn a_long_title_that_changes_size_looks_as_if_drawn_afresh() {
+    let text = "Many small words. ".repeat(70);
+    let mut resized = started(named("fire"), (640, 360), &[], Some(&text));
+    resized.field();
+    resized.set("text_size", 0.6).unwrap();
+    let fresh = started(named("fire"), (640, 360), &[("text_size", 0.6)], Some(&text)).field().clone();
+    assert!(
+        (0.9..1.1).contains(&(mean(resized.field()) / mean(&fresh)))
+            && gap(resized.field(), &fresh) < mean(&fresh) * 0.7
+    );
+}
+
+#[test]
 fn a_steady_frame_allocates_nothing() {
-    for mut preset in visible().chain([preset("fire", &[("text", "Hot")]), preset("smoke", &[("text", "Hot")])]) {
-        if preset.effect.name == "scroller" {
-            preset.set("speed", "6").unwrap();
-        }
-        let (mut player, mut pixels) = (played(&preset, (160, 90), 0.0), vec![[0; 4]; 160 * 90]);
+    let titled = EFFECTS.into_iter().filter(|effect| effect.remembers).map(|effect| (effect, Some("Hot")));
+    for (effect, text) in visible().map(|effect| (effect, None)).chain(titled) {
+        let (mut animation, table, mut pixels) =
+            (started(effect, (160, 90), &[], text), effect.palette().table(), vec![[0; 4]; 160 * 90]);
+        // A crawl needs one pass to have met its largest lines and letters.
+        _ = animation.set("speed", 6.0);
         let mut frames = |count| {
             for _ in 0..count {
-                player.tick();
-                player.paint(&mut pixels);
+                animation.tick();
+                animation.paint(&table, &mut pixels);
             }
         };
-        // The scroller needs one pass to have met its largest lines and letters.
         frames(600);
-        assert_eq!(allocation_counter::measure(|| frames(200)).count_total, 0, "{}", preset.name);
+        assert_eq!(allocation_counter::measure(|| frames(200)).count_total, 0, "{}", effect.name);
     }
 }

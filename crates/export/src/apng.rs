@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use effects::Field;
-use palette::Table;
+use palette::Color;
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
+use scene::Picture;
 
 use crate::ordered::Ordered;
-use crate::png::{chunks, encode, encoder};
+use crate::png::{chunks, encode, header};
 use crate::{Error, Settings, Sink};
 
 pub struct Apng<'a> {
@@ -21,21 +21,21 @@ pub struct Apng<'a> {
 }
 
 impl<'a> Apng<'a> {
-    /// Without one `table` for all frames, it is true colour.
+    /// Without one set of `colors` for all frames, it is true colour.
     pub fn new(
         out: &'a mut dyn Write,
         settings: &Settings,
-        table: Option<Table>,
-        code: Option<String>,
+        colors: Option<Vec<Color>>,
+        share_code: Option<String>,
     ) -> Result<Self, Error> {
         const FOREVER: u32 = 0;
         let size = settings.scaled_size();
-        let mut writer = encoder(out, [size.width(), size.height()], table.as_ref(), code)?.write_header()?;
+        let mut writer = header(out, [size.width(), size.height()], colors.as_deref(), share_code)?;
         writer.write_chunk(acTL, [settings.frame_count() as u32, FOREVER].map(u32::to_be_bytes).as_flattened())?;
         Ok(Self {
             writer,
             settings: *settings,
-            is_indexed: table.is_some(),
+            is_indexed: colors.is_some(),
             encoding: Ordered::new(),
             written: 0,
             sequence: 0..,
@@ -64,9 +64,9 @@ impl<'a> Apng<'a> {
 }
 
 impl Sink for Apng<'_> {
-    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
-        let (field, table, is_indexed) = (field.clone(), table.clone(), self.is_indexed);
-        let oldest = self.encoding.push(move || encode(&field, &table, is_indexed, None));
+    fn add(&mut self, picture: Picture) -> Result<(), Error> {
+        let (picture, is_indexed) = (picture.into_owned(), self.is_indexed);
+        let oldest = self.encoding.push(move || encode(&picture, is_indexed, None));
         oldest.map_or(Ok(()), |png| self.write(&png?))
     }
 

@@ -1,6 +1,8 @@
 //! The preset inside an exported picture: its share code, in a PNG text chunk or a GIF comment.
 
-use effects::{Preset, PresetError, share};
+use std::io::Read;
+
+use scene::{MAX_PRESET_BYTES, Preset, PresetError, share};
 
 pub const PNG_KEYWORD: &str = "demolab";
 pub const GIF_COMMENT: [u8; 2] = [0x21, 0xfe];
@@ -14,15 +16,30 @@ pub fn embedded_preset(file: &[u8]) -> Option<Result<Preset, PresetError>> {
     };
     let none = || {
         PresetError(
-            "this picture has no preset in it: only demolab's exports do, and chat programs often strip it".into(),
+            "this picture has no preset in it: demolab's exports carry one unless it has code or more than is seen, and chat programs often strip it".into(),
         )
     };
     Some(code.ok_or_else(none).and_then(|code| share::decode(&String::from_utf8_lossy(&code))))
 }
 
+/// Other programs keep the text when they save the picture again, but may compress it.
 fn png_text(file: &[u8]) -> Option<Vec<u8>> {
-    let mut texts = crate::png::chunks(file).filter(|(kind, _)| kind == b"tEXt");
-    texts.find_map(|(_, data)| data.strip_prefix(PNG_KEYWORD.as_bytes())?.strip_prefix(&[0])).map(Vec::from)
+    let inflated = |packed: &[u8]| {
+        let mut text = Vec::new();
+        flate2::read::ZlibDecoder::new(packed).take(MAX_PRESET_BYTES as u64).read_to_end(&mut text).ok().map(|_| text)
+    };
+    crate::png::chunks(file).find_map(|(kind, data)| {
+        match (&kind, data.strip_prefix(PNG_KEYWORD.as_bytes())?.strip_prefix(&[0])?) {
+            (b"tEXt", text) => Some(text.into()),
+            (b"zTXt", [_method, packed @ ..]) => inflated(packed),
+            (b"iTXt", [is_packed, _method, rest @ ..]) => {
+                // After the language and the translated keyword.
+                let text = rest.splitn(3, |&byte| byte == 0).nth(2)?;
+                if *is_packed == 0 { Some(text.into()) } else { inflated(text) }
+            }
+            _ => None,
+        }
+    })
 }
 
 /// The gif crate skips comments, so this looks for one that starts as a share code does.

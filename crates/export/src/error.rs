@@ -1,4 +1,5 @@
-use effects::code::CodeError;
+use scene::WrongLength;
+use scene::code::CodeError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -6,7 +7,10 @@ pub enum Error {
     #[error("{0}")]
     Settings(String),
     #[error(transparent)]
-    Code(#[from] CodeError),
+    Loop(#[from] WrongLength),
+    /// With the place of the layer whose code it is.
+    #[error("{1}")]
+    Code(usize, CodeError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(

@@ -1,67 +1,76 @@
 //! What all the kinds of PNG share.
 
+use std::borrow::Cow;
 use std::io::Write;
 
-use effects::{Cpu, Field, Painter, Preset, share};
-use palette::Table;
+use palette::Color;
+use scene::{Alpha, Picture, Preset, share};
 
 use crate::embedded::PNG_KEYWORD;
 use crate::{Error, Sink};
 
-/// An encoder for indices into `table`, or without one for RGBA.
-pub fn encoder<W: Write>(
+/// A picture as a PNG holds it.
+pub struct Raster<'a> {
+    /// Without them, the pixels are RGBA.
+    pub colors: Option<&'a [Color]>,
+    pub pixels: Cow<'a, [u8]>,
+}
+
+impl<'a> Raster<'a> {
+    /// It stays indexed if it can and `may_be_indexed`.
+    pub fn new(picture: &'a Picture, may_be_indexed: bool) -> Self {
+        match picture {
+            Picture::Indexed { field, colors } if may_be_indexed => {
+                Self { colors: Some(colors), pixels: field.indices().into() }
+            }
+            _ => Self { colors: None, pixels: picture.to_rgba(Alpha::Straight).into_flattened().into() },
+        }
+    }
+}
+
+/// Writes the header for indices into `colors`, or without them for RGBA.
+pub fn header<W: Write>(
     out: W,
     [width, height]: [usize; 2],
-    table: Option<&Table>,
-    code: Option<String>,
-) -> Result<png::Encoder<'static, W>, Error> {
+    colors: Option<&[Color]>,
+    share_code: Option<String>,
+) -> Result<png::Writer<W>, Error> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
-    encoder.set_color(if table.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgba });
+    encoder.set_color(if colors.is_some() { png::ColorType::Indexed } else { png::ColorType::Rgba });
     // Neighbouring indices are close, as a photograph's colours are, so filtering pays here too.
     encoder.set_filter(png::Filter::Up);
     encoder.set_deflate_compression(png::DeflateCompression::Level(4));
-    if let Some(table) = table {
-        encoder.set_palette(table.map(|color| color.to_rgb()).as_flattened().to_vec());
-        if !table.is_opaque() {
-            encoder.set_trns(table.map(|color| color.alpha()).to_vec());
+    if let Some(colors) = colors {
+        encoder.set_palette(colors.iter().flat_map(|color| color.to_rgb()).collect::<Vec<_>>());
+        if !colors.iter().all(|color| color.is_opaque()) {
+            encoder.set_trns(colors.iter().map(|color| color.alpha()).collect::<Vec<_>>());
         }
     }
-    code.map_or(Ok(()), |code| encoder.add_text_chunk(PNG_KEYWORD.into(), code))?;
-    Ok(encoder)
+    share_code.map_or(Ok(()), |code| encoder.add_text_chunk(PNG_KEYWORD.into(), code))?;
+    Ok(encoder.write_header()?)
 }
 
-pub fn true_color(field: &Field, table: &Table) -> Vec<u8> {
-    let mut pixels = vec![[0; 4]; field.indices().len()];
-    Painter::new(table.map(|color| color.0), Cpu::default()).paint(field.indices(), &mut pixels);
-    pixels.into_flattened()
-}
-
-pub fn encode(field: &Field, table: &Table, is_indexed: bool, code: Option<String>) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let sides = [field.size().width(), field.size().height()];
-    let mut writer = encoder(&mut bytes, sides, is_indexed.then_some(table), code)?.write_header()?;
-    if is_indexed {
-        writer.write_image_data(field.indices())
-    } else {
-        writer.write_image_data(&true_color(field, table))
-    }?;
+pub fn encode(picture: &Picture, may_be_indexed: bool, share_code: Option<String>) -> Result<Vec<u8>, Error> {
+    let (mut bytes, raster) = (Vec::new(), Raster::new(picture, may_be_indexed));
+    let mut writer = header(&mut bytes, [picture.size().width(), picture.size().height()], raster.colors, share_code)?;
+    writer.write_image_data(&raster.pixels)?;
     writer.finish()?;
     Ok(bytes)
 }
 
-/// One frame as an indexed PNG, which opens again as `preset` if that is given.
-pub fn still(field: &Field, table: &Table, preset: Option<&Preset>) -> Result<Vec<u8>, Error> {
-    encode(field, table, true, preset.map(share::encode))
+/// One frame as a PNG, which opens again as `preset` if that is given.
+pub fn still(picture: &Picture, preset: Option<&Preset>) -> Result<Vec<u8>, Error> {
+    encode(picture, true, preset.map(share::encode))
 }
 
 pub struct Still<'a> {
     pub out: &'a mut dyn Write,
-    pub code: Option<String>,
+    pub share_code: Option<String>,
 }
 
 impl Sink for Still<'_> {
-    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
-        Ok(self.out.write_all(&encode(field, table, true, self.code.take())?)?)
+    fn add(&mut self, picture: Picture) -> Result<(), Error> {
+        Ok(self.out.write_all(&encode(&picture, true, self.share_code.take())?)?)
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use effects::{Preset, Size};
+use effects::Size;
+use scene::{Loop, Preset, WrongLength};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -44,6 +45,20 @@ impl Format {
         }
     }
 
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm)
+    }
+
+    /// Whether its files have room for a preset.
+    pub fn holds_preset(self) -> bool {
+        !self.is_video() && self != Self::Raw
+    }
+
+    /// About how many ticks take as long as writing one frame.
+    pub(crate) fn frame_cost(self) -> u64 {
+        if self.is_video() { 40 } else { 5 }
+    }
+
     pub fn ending(self) -> &'static str {
         match self {
             Self::Png | Self::Sheet { .. } | Self::Sequence => "png",
@@ -68,8 +83,11 @@ pub struct Settings {
     pub seconds: f64,
     pub fps: f64,
     pub is_loop: bool,
-    /// Whether pictures carry their preset.
+    /// Whether pictures carry their preset, if that gives nothing away.
     pub has_preset: bool,
+    /// Whether they carry it even then. That is decided anew for each preset, so it is never stored.
+    #[serde(skip)]
+    pub reveals_unseen: bool,
 }
 
 impl Default for Settings {
@@ -83,6 +101,7 @@ impl Default for Settings {
             fps: 30.0,
             is_loop: false,
             has_preset: true,
+            reveals_unseen: false,
         }
     }
 }
@@ -103,16 +122,36 @@ impl Settings {
         (start(number + 1) - start(number)) as u16
     }
 
+    /// Whether the pictures will carry this preset.
+    pub fn carries(&self, preset: &Preset) -> bool {
+        self.format.holds_preset()
+            && if preset.unseen(self.size).is_some() { self.reveals_unseen } else { self.has_preset }
+    }
+
+    pub(crate) fn plan_loop(&self, preset: &Preset) -> Result<Option<Loop>, WrongLength> {
+        let plan = || Loop::new(preset, self.size, self.at, self.frame_count() as f64 / self.fps);
+        (self.is_loop && self.frame_count() > 1).then(plan).transpose()
+    }
+
     /// What the format cannot carry over from this preset.
     pub fn notes(&self, preset: &Preset) -> Vec<String> {
-        let (size, table) = (self.scaled_size(), preset.palette.table());
+        let (size, is_gif) = (self.scaled_size(), self.format == Format::Gif);
+        let has_soft_edges = |place: usize| {
+            let layer = &preset.layers()[place];
+            let is_soft = layer.palette.table().iter().any(|color| (1..255).contains(&color.alpha()));
+            is_soft || layer.number(&scene::OPACITY) < 1.0 || preset.blend(place) == scene::Blend::Light
+        };
         let notes = [
             (
-                self.format == Format::Gif && table.iter().any(|color| (1..255).contains(&color.alpha())),
-                "a GIF's pixels are opaque or clear, with nothing between; APNG and WebM keep soft edges",
+                is_gif && !preset.is_opaque() && preset.indexed_by().is_none_or(has_soft_edges),
+                "a GIF's pixels are opaque or clear, with nothing between; APNG keeps soft edges",
             ),
             (
-                self.format == Format::Mp4 && !table.is_opaque(),
+                is_gif && preset.indexed_by().is_none(),
+                "a GIF holds 255 of this blend's colours; APNG keeps all, and Recolor on top lets you choose them",
+            ),
+            (
+                self.format == Format::Mp4 && !preset.is_opaque(),
                 "MP4 has no transparency, so the picture is laid over black",
             ),
             (
@@ -140,9 +179,13 @@ impl Settings {
             }
             _ if !FRAME_RATES.contains(&fps) => format!("the frame rate is {fps:?}, but must be from 0.1 to 240 fps"),
             _ if frames == 0 => format!("{seconds} seconds at {fps} fps is not even one frame"),
-            Format::Gif if fps > 50.0 => format!(
-                "browsers slow down a GIF of over 50 fps, because its delays are too short; use 50 or less, or APNG or video for {fps}"
-            ),
+            Format::Gif if fps > 50.0 => {
+                "browsers slow down a GIF of over 50 fps, because its delays are too short; use 50 or less, or APNG"
+                    .into()
+            }
+            Format::Apng if fps > 90.0 => {
+                "browsers slow down an APNG of over 90 fps, because its delays are too short; use 90 or less".into()
+            }
             Format::Sheet { columns: 0 } => "a sheet needs at least one column".into(),
             Format::Sheet { columns }
                 if (columns.min(frames) * scaled.width()).max(frames.div_ceil(columns) * scaled.height())
@@ -151,6 +194,10 @@ impl Settings {
                 format!(
                     "a sheet can be at most 65,535 pixels a side, and {frames} frames of {scaled} in {columns} columns are more"
                 )
+            }
+            // One row of frames is in memory, and a browser has little of that.
+            Format::Sheet { columns } if (columns.min(frames) * scaled.area()).saturating_mul(4) > usize::MAX / 4 => {
+                format!("a row of {columns} frames of {scaled} is too large here; use fewer columns")
             }
             _ => return Ok(()),
         };

@@ -4,13 +4,13 @@
 
 use std::io::{self, Write};
 
-use effects::Field;
 use flate2::write::DeflateEncoder;
-use palette::Table;
+use palette::Color;
 use png::chunk::IDAT;
+use scene::Picture;
 
 use crate::ordered::Ordered;
-use crate::png::{encoder, true_color};
+use crate::png::{Raster, header};
 use crate::{Error, Settings, Sink};
 
 const STRIP_BYTES: usize = 1 << 18;
@@ -29,25 +29,25 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Without one `table` for all frames, it is true colour.
+    /// Without one set of `colors` for all frames, it is true colour.
     pub fn new(
         out: &'a mut dyn Write,
         settings: &Settings,
         columns: usize,
-        table: Option<Table>,
-        code: Option<String>,
+        colors: Option<Vec<Color>>,
+        share_code: Option<String>,
     ) -> Result<Self, Error> {
         let (size, frame_count) = (settings.scaled_size(), settings.frame_count());
         let columns = columns.min(frame_count);
         let sides = [columns * size.width(), frame_count.div_ceil(columns) * size.height()];
-        let mut writer = encoder(out, sides, table.as_ref(), code)?.write_header()?;
+        let mut writer = header(out, sides, colors.as_deref(), share_code)?;
         writer.write_chunk(IDAT, &ZLIB_HEADER)?;
-        let band = vec![0; columns * size.area() * if table.is_some() { 1 } else { 4 }];
+        let band = vec![0; columns * size.area() * if colors.is_some() { 1 } else { 4 }];
         let checksum = simd_adler32::Adler32::new();
         Ok(Self {
             writer,
             columns,
-            is_indexed: table.is_some(),
+            is_indexed: colors.is_some(),
             frame_count,
             added: 0,
             band,
@@ -83,10 +83,9 @@ fn deflate_part(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 impl Sink for Sheet<'_> {
-    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
-        let colors = (!self.is_indexed).then(|| true_color(field, table));
-        let pixels = colors.as_deref().unwrap_or(field.indices());
-        let length = pixels.len() / field.size().height();
+    fn add(&mut self, picture: Picture) -> Result<(), Error> {
+        let Raster { pixels, .. } = Raster::new(&picture, self.is_indexed);
+        let length = pixels.len() / picture.size().height();
         for (wide, row) in self.band.chunks_mut(length * self.columns).zip(pixels.chunks(length)) {
             wide[self.added % self.columns * length..][..length].copy_from_slice(row);
         }

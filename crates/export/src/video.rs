@@ -1,45 +1,26 @@
 //! Raw RGBA frames, and video by piping them to ffmpeg.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read, Seek, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use effects::{Cpu, Field, Painter, Preset};
-use palette::{Color, Table};
+use scene::{Alpha, Picture, Preset};
 
 use crate::whole_file::WholeFile;
 use crate::{Error, Format, Settings, Sink};
 
-/// Frames go out in pieces of this many pixels, which stay in the cache between painting and writing.
-const PIECE: usize = 1 << 16;
-
-fn pour(out: &mut dyn Write, piece: &mut [[u8; 4]], field: &Field, colors: [[u8; 4]; 256]) -> std::io::Result<()> {
-    let painter = Painter::new(colors, Cpu::default());
-    field.indices().chunks(piece.len()).try_for_each(|indices| {
-        painter.paint(indices, &mut piece[..indices.len()]);
-        out.write_all(piece[..indices.len()].as_flattened())
-    })
-}
-
-pub struct Raw<'a> {
-    out: &'a mut dyn Write,
-    piece: Vec<[u8; 4]>,
-}
-
-impl<'a> Raw<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
-        Self { out, piece: vec![[0; 4]; PIECE] }
-    }
-}
+pub struct Raw<'a>(pub &'a mut dyn Write);
 
 impl Sink for Raw<'_> {
-    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
-        Ok(pour(self.out, &mut self.piece, field, table.map(|color| color.0))?)
+    fn add(&mut self, picture: Picture) -> Result<(), Error> {
+        Ok(picture.pour(Alpha::Straight, |pixels| self.0.write_all(pixels.as_flattened()))?)
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {
-        Ok(self.out.flush()?)
+        Ok(self.0.flush()?)
     }
 }
 
@@ -48,18 +29,39 @@ struct Ffmpeg {
     child: Child,
     /// A file, because a pipe that nobody reads could fill and stall it.
     log: File,
+    /// How many frames it has encoded, each time that it says.
+    reports: mpsc::Receiver<usize>,
 }
 
 impl Ffmpeg {
+    fn start(mut command: Command) -> Result<Self, Error> {
+        let log = tempfile::tempfile()?;
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn();
+        let mut child = child.map_err(|error| {
+            if error.kind() == ErrorKind::NotFound { Error::NoFfmpeg } else { Error::Ffmpeg(error.to_string()) }
+        })?;
+        let ((sender, reports), output) = (mpsc::channel(), child.stdout.take());
+        std::thread::spawn(move || {
+            let lines = output.into_iter().flat_map(|output| BufReader::new(output).lines().map_while(Result::ok));
+            lines
+                .filter_map(|line| line.strip_prefix("frame=")?.trim().parse().ok())
+                .try_for_each(|count| sender.send(count))
+        });
+        Ok(Self { child, log, reports })
+    }
+
     /// Ends its input, and waits to hear how it went.
     fn finish(&mut self) -> Result<(), Error> {
         let status = self.child.wait()?;
         let mut log = Vec::new();
         self.log.rewind()?;
-        (&self.log).take(2000).read_to_end(&mut log)?;
-        let complaint = format!("{} ({status})", String::from_utf8_lossy(&log).trim());
-        // Some versions report a full disk, and still exit with 0.
-        if status.success() && log.is_empty() { Ok(()) } else { Err(Error::Ffmpeg(complaint.trim().into())) }
+        (&self.log).take(1 << 16).read_to_end(&mut log)?;
+        let log = String::from_utf8_lossy(&log);
+        // Some versions report a full disk, and still exit with 0. Unmarked lines are not ffmpeg's own.
+        if status.success() && !["[error]", "[fatal]"].iter().any(|mark| log.contains(mark)) {
+            return Ok(());
+        }
+        Err(Error::Ffmpeg(format!("{:.2000} ({status})", log.trim()).trim().into()))
     }
 }
 
@@ -73,14 +75,16 @@ impl Drop for Ffmpeg {
 pub struct Video {
     ffmpeg: Ffmpeg,
     file: WholeFile,
-    color: fn(Color) -> [u8; 4],
-    piece: Vec<[u8; 4]>,
+    alpha: Alpha,
+    added: usize,
+    encoded: usize,
 }
 
 impl Video {
     pub fn start(preset: &Preset, settings: &Settings, path: &Path) -> Result<Self, Error> {
         const TO_HD_COLORS: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp";
-        const COLOR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+        // ffmpeg 7.1 and later ignore these as output options.
+        const COLOR_TAGS: &str = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
         let (size, is_mp4) = (settings.scaled_size(), settings.format == Format::Mp4);
         let encoding = if is_mp4 {
             // The H.264 that every player knows has even sides, so an odd one repeats its last pixels.
@@ -88,43 +92,50 @@ impl Video {
             let pad =
                 format!("format=gbrp,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear");
             format!(
-                "-vf {pad},{TO_HD_COLORS} -c:v libx264 -preset fast -crf 16 -pix_fmt yuv420p -movflags +faststart -f mp4"
+                "-vf {pad},{TO_HD_COLORS},format=yuv420p,{COLOR_TAGS} -c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4"
             )
         } else {
-            let pixels = if preset.palette.table().is_opaque() { "yuv420p" } else { "yuva420p" };
-            format!("-vf {TO_HD_COLORS} -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -pix_fmt {pixels} -f webm")
+            let pixels = if preset.is_opaque() { "yuv420p" } else { "yuva420p" };
+            format!(
+                "-vf {TO_HD_COLORS},format={pixels},{COLOR_TAGS} -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -f webm"
+            )
         };
-        let input = format!("-v error -y -f rawvideo -pix_fmt rgba -s {size} -framerate {} -i pipe:0", settings.fps);
-        let (file, log) = (WholeFile::create(path)?, tempfile::tempfile()?);
+        let input = format!("-f rawvideo -pix_fmt rgba -s {size} -framerate {} -i pipe:0", settings.fps);
+        let file = WholeFile::create(path)?;
         let mut output = std::ffi::OsString::from("file:");
-        output.push(file.draft_path());
-        let child = Command::new("ffmpeg")
-            .args([&input, COLOR_TAGS, &encoding, "-fflags +bitexact"].iter().flat_map(|words| words.split(' ')))
-            .arg(output)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(log.try_clone()?)
-            .spawn()
-            .map_err(|error| {
-                if error.kind() == ErrorKind::NotFound { Error::NoFfmpeg } else { Error::Ffmpeg(error.to_string()) }
-            })?;
-        let color =
-            if is_mp4 { |color: Color| Color(color.premultiplied()).with_alpha(255).0 } else { |color: Color| color.0 };
-        Ok(Self { ffmpeg: Ffmpeg { child, log }, file, color, piece: vec![[0; 4]; PIECE] })
+        output.push(file.partial_path());
+        let words = ["-v level+error -y -progress pipe:1", &input, &encoding, "-fflags +bitexact"];
+        let mut command = Command::new("ffmpeg");
+        command.args(words.iter().flat_map(|words| words.split(' '))).arg(output);
+        let alpha = if is_mp4 { Alpha::OverBlack } else { Alpha::Straight };
+        Ok(Self { ffmpeg: Ffmpeg::start(command)?, file, alpha, added: 0, encoded: 0 })
     }
 }
 
 impl Sink for Video {
-    fn add(&mut self, field: &Field, table: &Table) -> Result<(), Error> {
+    fn add(&mut self, picture: Picture) -> Result<(), Error> {
+        self.added += 1;
         let input = self.ffmpeg.child.stdin.as_mut();
-        if input.is_some_and(|input| pour(input, &mut self.piece, field, table.map(self.color)).is_ok()) {
+        if input.is_some_and(|input| picture.pour(self.alpha, |pixels| input.write_all(pixels.as_flattened())).is_ok())
+        {
             return Ok(());
         }
         self.ffmpeg.finish().and(Err(Error::Ffmpeg("it stopped taking frames".into())))
     }
 
+    fn backlog(&mut self, is_last: bool) -> usize {
+        self.ffmpeg.child.stdin.take_if(|_| is_last);
+        let wait = Duration::from_millis(if is_last { 100 } else { 0 });
+        self.encoded = match self.ffmpeg.reports.recv_timeout(wait) {
+            Ok(encoded) => encoded,
+            Err(RecvTimeoutError::Timeout) => self.encoded,
+            Err(RecvTimeoutError::Disconnected) => self.added,
+        };
+        self.added.saturating_sub(self.encoded)
+    }
+
     fn finish(mut self: Box<Self>) -> Result<(), Error> {
         self.ffmpeg.finish()?;
-        Ok(self.file.commit()?)
+        Ok(self.file.commit_or_keep()?)
     }
 }

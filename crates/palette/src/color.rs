@@ -65,7 +65,7 @@ impl Color {
 
     /// The distance in OKLab over black, or in alpha if that is larger. About 0.02 is just noticeable.
     pub fn difference(self, other: Self) -> f32 {
-        let over_black = |color: Self| Self(color.premultiplied()).components::<Oklab>();
+        let over_black = |color: Self| Self(color.premultiplied()).to_oklab();
         let squares: f32 = over_black(self).iter().zip(over_black(other)).map(|(a, b)| (a - b) * (a - b)).sum();
         squares.sqrt().max(f32::from(self.alpha().abs_diff(other.alpha())) / 255.0)
     }
@@ -73,6 +73,10 @@ impl Color {
     /// The largest gap in any channel.
     pub fn levels_from(self, other: Self) -> u8 {
         self.0.iter().zip(other.0).fold(0, |most, (a, b)| most.max(a.abs_diff(b)))
+    }
+
+    pub fn to_oklab(self) -> [f32; 3] {
+        self.components::<Oklab>()
     }
 
     pub(crate) fn components<Space: ColorSpace>(self) -> [f32; 3] {

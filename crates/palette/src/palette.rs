@@ -84,9 +84,17 @@ impl Palette {
         (0..count).map(pick).collect()
     }
 
-    /// Takes another palette's colours, and goes on cycling as before.
-    pub fn recolor(&mut self, colors: Self) {
-        *self = Self { cycle: self.cycle, cycle_range: self.cycle_range, ..colors };
+    pub fn is_opaque(&self) -> bool {
+        match &self.ramp {
+            Ramp::Colors(colors) => colors.iter().all(|color| color.is_opaque()),
+            Ramp::Stops(stops) => stops.iter().all(|stop| stop.color.is_opaque()),
+        }
+    }
+
+    /// Takes another palette's colours, and its cycling if it has any. Otherwise it goes on cycling as before.
+    pub fn recolor(&mut self, other: Self) {
+        *self =
+            if other.cycle == 0.0 { Self { cycle: self.cycle, cycle_range: self.cycle_range, ..other } } else { other };
     }
 }
 

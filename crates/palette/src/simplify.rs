@@ -32,6 +32,14 @@ impl Palette {
     }
 }
 
+/// The fewest stops whose straight lines in sRGB stay `alike` the table.
+pub(crate) fn trace(table: &Table, alike: impl Fn(Color, Color) -> bool) -> Vec<Stop> {
+    fewest_stops(table, |span| {
+        let blend = Blend::new([span[0], span[span.len() - 1]], Space::Srgb, Hue::Shorter);
+        follows(span, |t| blend.at(t), &alike).then_some((Ease::Linear, 0.5))
+    })
+}
+
 /// Whether every colour between the ends of `span` is `alike` the curve's.
 pub(crate) fn follows(span: &[Color], curve: impl Fn(f32) -> Color, alike: impl Fn(Color, Color) -> bool) -> bool {
     // A bad fit is worst in the middle, so starting there rejects it at once.

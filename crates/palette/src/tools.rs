@@ -3,8 +3,9 @@
 use color::Oklch;
 
 use crate::palette::spread;
+use crate::simplify::trace;
 use crate::stop::tidy;
-use crate::{Color, Ease, MAX_COLORS, Palette, Ramp, Stop};
+use crate::{Color, Ease, MAX_COLORS, Palette, Ramp, Space, Stop, Table};
 
 /// A change of hue, saturation and contrast.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -136,12 +137,19 @@ impl Palette {
 
     /// Trades darkness for transparency. Over black each colour looks as it did.
     pub fn dark_to_transparent(&mut self) {
-        self.map_colors(|color| {
+        let unlit = |color: Color| {
             let [r, g, b, alpha] = color.to_unit();
             let brightest = r.max(g).max(b);
             let gain = if brightest > 0.0 { 1.0 / brightest } else { 0.0 };
             Color::from_unit([r * gain, g * gain, b * gain, alpha * brightest])
-        });
+        };
+        let exact = Table(self.table().map(unlit));
+        self.map_colors(unlit);
+        // Between two stops, opacity changes evenly where brightness did not. More stops make up for it.
+        let alike = |a: Color, b: Color| Color(a.premultiplied()).levels_from(Color(b.premultiplied())) <= 2;
+        if !self.table().iter().zip(exact.iter()).all(|(&a, &b)| alike(a, b)) {
+            self.recolor(Self { space: Space::Srgb, ..Ramp::Stops(trace(&exact, alike)).into() });
+        }
     }
 
     fn map_colors(&mut self, change: impl Fn(Color) -> Color) {

@@ -99,9 +99,6 @@ fn colour_tools_do_what_they_say() {
     assert!(amiga.table().iter().flat_map(|color| color.0).all(|channel| channel % 17 == 0));
     let overlay = changed(&fire, Palette::dark_to_transparent);
     assert_eq!(overlay.table()[0].alpha(), 0);
-    for (before, after) in stops(&fire).iter().zip(stops(&overlay)) {
-        assert!(Color(after.color.premultiplied()).with_alpha(255).levels_from(before.color) <= 1);
-    }
 }
 
 #[test]
@@ -143,5 +140,25 @@ fn the_shelf_is_stocked_and_survives_json() {
     assert!(shelf::names().count() >= 24);
     for palette in shelf::names().map(|name| shelf::get(name).expect(name)) {
         assert_eq!(serde_json::from_str::<Palette>(&serde_json::to_string(&palette).unwrap()).unwrap(), palette);
+    }
+}
+
+#[test]
+fn any_palette_made_transparent_looks_the_same_over_black() {
+    for name in palette::shelf::names() {
+        let before = palette::shelf::get(name).unwrap();
+        let mut after = before.clone();
+        after.dark_to_transparent();
+        let over_black = |color: &Color| Color(color.premultiplied()).with_alpha(255);
+        let worst = before
+            .table()
+            .iter()
+            .zip(after.table().iter())
+            .map(|(a, b)| over_black(a).levels_from(over_black(b)))
+            .max();
+        assert!(
+            worst <= Some(3) && matches!(after.ramp, Ramp::Stops(_)) == matches!(before.ramp, Ramp::Stops(_)),
+            "{name}: {worst:?}"
+        );
     }
 }

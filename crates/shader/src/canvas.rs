@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use effects::code::CodeError;
 use effects::{Field, Size};
+use scene::code::CodeError;
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::gpu::Gpu;
+use crate::gpu::{Deadline, Gpu};
 
 /// Floats as their bits, because GL cannot draw to a float texture.
 pub const RESULT_FORMAT: TextureFormat = TextureFormat::R32Uint;
-const PROBE_SIDE: usize = 16;
+pub const PROBE_SIDE: usize = 16;
 const INDICES_PER_TEXEL: usize = 3;
 
 pub struct Canvas {
@@ -48,7 +48,7 @@ fn results(gpu: &Gpu, size: Size) -> wgpu::TextureView {
         size.width(),
         size.height(),
         RESULT_FORMAT,
-        TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+        TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST,
     )
 }
 
@@ -148,6 +148,21 @@ impl Canvas {
         gpu.queue.write_texture(texture.as_image_copy(), source.indices(), layout(self.size.width()), texture.size());
     }
 
+    /// What a program would see as `previous` at `tick`, rounded to indices.
+    pub async fn memory(&self, gpu: &Gpu, tick: u64, deadline: Deadline) -> Option<Field> {
+        let results = if tick == self.tick { &self.previous } else { &self.current };
+        let mut field = (results.texture().size() == self.source.texture().size()).then(|| Field::new(self.size))?;
+        self.fetch(gpu, results, self.size, Some(&mut field), deadline).await.ok().map(|_| field)
+    }
+
+    /// Makes `memory` the last tick's picture, at any size.
+    pub fn remember(&mut self, gpu: &Gpu, memory: &Field) {
+        self.previous = results(gpu, memory.size());
+        let floats: Vec<_> = memory.indices().iter().map(|&index| f32::from(index) / 255.0).collect();
+        let (texture, rows) = (self.previous.texture(), layout(4 * memory.size().width()));
+        gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&floats), rows, texture.size());
+    }
+
     /// Starts a program on a few pixels from all over the picture.
     pub fn probe(&self, gpu: &Gpu, pipeline: &wgpu::RenderPipeline, inputs: &wgpu::Buffer) {
         let inputs = self.bind_inputs(gpu, inputs, &self.blank);
@@ -166,9 +181,20 @@ impl Canvas {
     }
 
     /// Fetches the picture, or without one the probe. Returns whether any pixel ran out of fuel.
-    pub async fn read(&self, gpu: &Gpu, picture: Option<&mut Field>) -> Result<bool, CodeError> {
+    pub async fn read(&self, gpu: &Gpu, picture: Option<&mut Field>, deadline: Deadline) -> Result<bool, CodeError> {
         let probed = Size::clamped(self.size.width().min(PROBE_SIDE), self.size.height().min(PROBE_SIDE));
         let (results, part) = if picture.is_some() { (&self.current, self.size) } else { (&self.probe, probed) };
+        self.fetch(gpu, results, part, picture, deadline).await
+    }
+
+    async fn fetch(
+        &self,
+        gpu: &Gpu,
+        results: &wgpu::TextureView,
+        part: Size,
+        picture: Option<&mut Field>,
+        deadline: Deadline,
+    ) -> Result<bool, CodeError> {
         let (texels, row_bytes) = (part.width().div_ceil(INDICES_PER_TEXEL), packed_row_bytes(part.width()));
         let inputs = bind(gpu, &gpu.pack.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(results)]);
         let mut encoder = draw(gpu, &gpu.pack, &inputs, &self.packed, 0..part.height());
@@ -177,7 +203,7 @@ impl Canvas {
         gpu.queue.submit([encoder.finish()]);
 
         let used = self.readback.slice(..(row_bytes * part.height()) as u64);
-        gpu.wait_for(|done| used.map_async(wgpu::MapMode::Read, |_| done())).await?;
+        gpu.wait_for(deadline, |done| used.map_async(wgpu::MapMode::Read, |_| done())).await?;
         let bytes = used.get_mapped_range().map_err(|error| gpu.fail(error))?;
         let rows = || bytes.chunks(row_bytes).map(|row| &row.as_chunks::<4>().0[..texels]);
         for (indices, row) in

@@ -1,5 +1,6 @@
-use effects::code::{CodeError, Slider};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use scene::code::{CodeError, Slider};
+use scene::{Layer, Preset};
 
 use crate::source::{Source, assemble};
 use crate::{explain, guard};
@@ -12,6 +13,8 @@ pub struct Compiled {
     pub reads_previous: bool,
     /// Counting those of a function once for each call to it.
     pub loops_in_all: usize,
+    /// What to say if that is more than a software driver can compile.
+    pub too_many_loops: CodeError,
     /// What to say if a pixel runs out of fuel. There is nothing to say if there are no loops.
     pub runaway: Option<CodeError>,
 }
@@ -19,6 +22,12 @@ pub struct Compiled {
 /// Finds what is wrong with code, as far as that needs no graphics device.
 pub fn check(code: &str) -> Result<(), CodeError> {
     compile(code).map(drop)
+}
+
+/// Each layer whose code [`check`] finds fault with, by its place.
+pub fn errors_in(preset: &Preset) -> impl Iterator<Item = (usize, CodeError)> {
+    let error = |layer: &Layer| check(layer.code().filter(|code| !code.is_blank())?.text()).err();
+    preset.layers().iter().enumerate().filter_map(move |(place, layer)| Some((place, error(layer)?)))
 }
 
 pub fn compile(code: &str) -> Result<Compiled, CodeError> {
@@ -39,5 +48,11 @@ pub fn compile(code: &str) -> Result<Compiled, CodeError> {
         let which = if loops.len() == 1 { "this loop" } else { "this loop, or a later one," };
         explain::in_code(code, loops, format!("{which} does not end: one pixel may take {} turns in all", guard::FUEL))
     });
-    Ok(Compiled { module, sliders, reads_source, reads_previous, loops_in_all, runaway })
+    let problem = format!(
+        "this has {loops_in_all} loops once every call is written out, and the software graphics driver \
+         can compile only {}; make the repeated calls from one loop",
+        guard::MOST_SOFTWARE_LOOPS
+    );
+    let too_many_loops = explain::in_code(code, [], problem);
+    Ok(Compiled { module, sliders, reads_source, reads_previous, loops_in_all, too_many_loops, runaway })
 }

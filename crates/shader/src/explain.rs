@@ -2,12 +2,12 @@
 
 use std::error::Error;
 
-use effects::code::{CodeError, Token, tokens};
 use naga::common::wgsl::TypeContext;
 use naga::front::wgsl::ParseError;
 use naga::proc::TypeResolution;
 use naga::valid::{CallError, ExpressionError, FunctionError, ValidationError};
 use naga::{Module, Span, Statement, WithSpan};
+use scene::code::{CodeError, Token, tokens};
 
 use crate::guard::walk;
 

@@ -1,9 +1,69 @@
 //! The graphics device, and waiting for it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
-use effects::code::CodeError;
+use scene::code::CodeError;
+use web_time::Instant;
+
+use crate::system;
+
+/// Opening a device takes longer than compiling most code, so a few are kept for the next program.
+static IDLE: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+const MOST_IDLE: usize = 2;
+
+/// How long a piece of work may take.
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    started: Instant,
+    patience: Duration,
+}
+
+impl Deadline {
+    pub fn after(patience: Duration) -> Self {
+        Self { started: Instant::now(), patience }
+    }
+
+    pub fn error(&self) -> CodeError {
+        let seconds = self.patience.as_secs();
+        CodeError::new(format!("one picture takes over {seconds} s; do less in each loop, or use a smaller canvas"))
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.started.elapsed() > self.patience
+    }
+}
+
+/// A device for one program. Dropping it gives the device back.
+pub struct Lease(Option<Gpu>);
+
+impl Lease {
+    pub async fn new() -> Result<Self, CodeError> {
+        let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        Ok(Self(Some(if let Some(gpu) = idle.filter(|gpu| !gpu.is_broken()) { gpu } else { Gpu::open().await? })))
+    }
+}
+
+impl std::ops::Deref for Lease {
+    type Target = Gpu;
+
+    fn deref(&self) -> &Gpu {
+        self.0.as_ref().expect("only dropping takes it")
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+        match self.0.take() {
+            Some(gpu) if idle.len() < MOST_IDLE && !gpu.is_broken() && !gpu.is_stalled() => idle.push(gpu),
+            // Closing a device waits for its work to end.
+            Some(gpu) if gpu.is_stalled() => system::spawn(async move || drop(gpu)),
+            _ => {}
+        }
+    }
+}
 
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -11,12 +71,15 @@ pub struct Gpu {
     pub inputs_layout: wgpu::BindGroupLayout,
     pub pack: wgpu::RenderPipeline,
     pub is_llvmpipe: bool,
+    pub is_webgpu: bool,
+    /// Whether it was given up on with work still to do.
+    is_stalled: AtomicBool,
     /// The first thing that went wrong. After that the device is not used again.
     fault: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    pub async fn open() -> Result<Self, CodeError> {
+    async fn open() -> Result<Self, CodeError> {
         let adapter = system::adapter().await.ok_or_else(|| CodeError::new(system::NO_DRIVER))?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
@@ -37,6 +100,8 @@ impl Gpu {
             inputs_layout: inputs_layout(&device),
             pack,
             is_llvmpipe: adapter.get_info().name.contains("llvmpipe"),
+            is_webgpu: adapter.get_info().backend == wgpu::Backend::BrowserWebGpu,
+            is_stalled: false.into(),
             device,
             queue,
             fault,
@@ -45,6 +110,10 @@ impl Gpu {
 
     pub fn is_broken(&self) -> bool {
         self.fault.get().is_some()
+    }
+
+    fn is_stalled(&self) -> bool {
+        self.is_stalled.load(Ordering::Relaxed)
     }
 
     /// Gives up on the device, and says why.
@@ -58,15 +127,27 @@ impl Gpu {
     }
 
     /// Waits until the callback that is handed to `ask` has been called.
-    pub async fn wait_for(&self, ask: impl FnOnce(Box<dyn FnOnce() + Send>)) -> Result<(), CodeError> {
+    pub async fn wait_for(
+        &self,
+        deadline: Deadline,
+        ask: impl FnOnce(Box<dyn FnOnce() + Send>),
+    ) -> Result<(), CodeError> {
         let is_done = Arc::new(AtomicBool::new(false));
         let done = is_done.clone();
         ask(Box::new(move || done.store(true, Ordering::Release)));
         while !is_done.load(Ordering::Acquire) {
             self.check()?;
+            if deadline.has_passed() {
+                self.is_stalled.store(true, Ordering::Relaxed);
+                return Err(deadline.error());
+            }
             system::progress(&self.device).await;
         }
         self.check()
+    }
+
+    pub async fn finish_work(&self, deadline: Deadline) -> Result<(), CodeError> {
+        self.wait_for(deadline, |done| self.queue.on_submitted_work_done(done)).await
     }
 }
 
@@ -125,65 +206,4 @@ pub fn pipeline(
         multiview_mask: None,
         cache: None,
     })
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-mod system {
-    pub const NO_DRIVER: &str = "live code needs a graphics driver, and no usable one was found. On Debian or Ubuntu, \
-        `sudo apt install mesa-vulkan-drivers` installs one that also works without a graphics card";
-
-    /// Each device gets an instance of its own. On GL, those of one instance share a lock that panics
-    /// when slow code holds it for long.
-    pub async fn adapter() -> Option<wgpu::Adapter> {
-        for backends in [wgpu::Backends::PRIMARY, wgpu::Backends::GL] {
-            let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-            (wanted.backends, wanted.flags) = (wanted.backends & backends, wgpu::InstanceFlags::empty());
-            if let Ok(adapter) =
-                wgpu::Instance::new(wanted).request_adapter(&wgpu::RequestAdapterOptions::default()).await
-                && !mixes_up_textures(&adapter)
-            {
-                return Some(adapter);
-            }
-        }
-        None
-    }
-
-    /// On a GL before 4.2 that offers compute shaders, as NVIDIA's does, wgpu 30 binds every texture to
-    /// the first slot. `previous` would silently be 0.
-    fn mixes_up_textures(adapter: &wgpu::Adapter) -> bool {
-        let (info, flags) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
-        let is_old = ["3.", "4.0", "4.1"].iter().any(|version| info.driver_info.starts_with(version));
-        info.backend == wgpu::Backend::Gl && is_old && flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-    }
-
-    /// Blocks, which is fine on a desktop, where the stage has a thread to itself.
-    pub async fn progress(device: &wgpu::Device) {
-        _ = device.poll(wgpu::PollType::wait_indefinitely());
-    }
-}
-
-#[cfg(target_arch = "wasm32")]
-mod system {
-    use wasm_bindgen_futures::JsFuture;
-    use wasm_bindgen_futures::js_sys::Promise;
-
-    pub const NO_DRIVER: &str = "live code needs WebGPU or WebGL 2, and this browser offers neither";
-
-    pub async fn adapter() -> Option<wgpu::Adapter> {
-        let wanted = wgpu::InstanceDescriptor::new_without_display_handle();
-        let instance = wgpu::util::new_instance_with_webgpu_detection(wanted).await;
-        // WebGL gives a context only to a canvas.
-        let canvas = wgpu::SurfaceTarget::OffscreenCanvas(web_sys::OffscreenCanvas::new(1, 1).ok()?);
-        let surface = instance.create_surface(canvas).ok()?;
-        let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
-        instance.request_adapter(&options).await.ok()
-    }
-
-    pub async fn progress(device: &wgpu::Device) {
-        let timer = Promise::new(&mut |resolve, _| {
-            _ = web_sys::window().map(|window| window.set_timeout_with_callback(&resolve))
-        });
-        _ = JsFuture::from(timer).await;
-        _ = device.poll(wgpu::PollType::Poll);
-    }
 }

@@ -1,11 +1,11 @@
 //! Bounds on a program's running time and size. Neither wgpu nor a driver stops an endless loop.
 
-use effects::code::CodeError;
 use naga::valid::ModuleInfo;
 use naga::{
     Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal, Module, Span, Statement, Type,
     TypeInner,
 };
+use scene::code::CodeError;
 
 use crate::explain::in_code;
 

@@ -1,4 +1,4 @@
-//! Live WGSL over a field of palette indices: the [`effects::code::Stage`] that runs on wgpu.
+//! Live WGSL over a field of palette indices: the [`scene::code::Stage`] that runs on wgpu.
 //!
 //! Code may come from a stranger or be half typed, so it is bounded before a driver sees it: loops
 //! run on fuel, and sizes have limits. No graphics device is opened until there is code to run.
@@ -9,12 +9,14 @@ mod explain;
 mod gpu;
 mod guard;
 mod program;
+mod rig;
 mod source;
 mod stage;
+mod system;
 mod vet;
 
-pub use compile::check;
-pub use stage::Shader;
+pub use compile::{check, errors_in};
+pub use stage::{PATIENCE, Shader};
 
 /// What the prelude gives the code, with a line on each.
 pub const SCOPE: [(&str, &str); 7] = [

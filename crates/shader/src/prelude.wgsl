@@ -3,6 +3,7 @@
 struct demolab_Inputs {
     resolution: vec2f,
     seed: u32,
+    fuel: i32,
     pointer: vec3f,
     time: f32,
     sliders: array<vec4f, 16>,

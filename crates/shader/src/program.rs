@@ -4,16 +4,21 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use effects::Field;
-use effects::code::{CodeError, MAX_SLIDERS, Moment};
+use naga::back::pipeline_constants::process_overrides;
+use naga::back::wgsl;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use scene::code::{CodeError, MAX_SLIDERS, Moment};
 use web_time::Instant;
 
-use crate::canvas::{Canvas, RESULT_FORMAT};
+use crate::canvas::{Canvas, PROBE_SIDE, RESULT_FORMAT};
 use crate::compile::Compiled;
-use crate::gpu::{Gpu, pipeline};
+use crate::gpu::{Deadline, Gpu, pipeline};
+use crate::guard::FUEL;
 
 /// Slow code is drawn in strips that take about this long, well short of any driver's watchdog.
 const STRIP_TIME: Duration = Duration::from_millis(400);
-const SMALLEST_STRIP_PIXELS: usize = 1 << 14;
+/// The most pixels in a first strip, and the fewest in any later one unless the probe was slow.
+const FIRST_STRIP_PIXELS: usize = 1 << 14;
 /// In a browser a wait costs a whole frame, so this many ticks of feedback may go ahead without one.
 const MOST_QUEUED: u32 = 3;
 
@@ -22,7 +27,8 @@ const MOST_QUEUED: u32 = 3;
 #[repr(C)]
 struct Inputs {
     resolution: [f32; 2],
-    seed: [u32; 2],
+    seed: u32,
+    fuel: i32,
     pointer: [f32; 3],
     time: f32,
     sliders: [f32; MAX_SLIDERS],
@@ -35,15 +41,27 @@ pub struct Program {
     /// Remembered, because half-typed code may have lost a slider that this program still reads.
     sliders: [f32; MAX_SLIDERS],
     strip_pixels: usize,
+    smallest_strip: usize,
     /// Pictures that were started but not waited for.
     queued: u32,
+}
+
+/// WebGPU refuses derivatives after a branch, such as the fuel's `break`, unless the text allows them.
+fn lenient_text(module: &naga::Module) -> Option<String> {
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module).ok()?;
+    let (module, info) = process_overrides(module, &info, None, &Default::default()).ok()?;
+    let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty()).ok()?;
+    Some(format!("diagnostic(off, derivative_uniformity);\n{text}"))
 }
 
 impl Program {
     pub fn new(gpu: &Gpu, compiled: Compiled) -> Self {
         let sliders =
             std::array::from_fn(|i| compiled.sliders.get(i).map_or(0.0, |slider| slider.param.default as f32));
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(compiled.module.clone()));
+        let source = match gpu.is_webgpu.then(|| lenient_text(&compiled.module)).flatten() {
+            Some(text) => wgpu::ShaderSource::Wgsl(text.into()),
+            None => wgpu::ShaderSource::Naga(Cow::Owned(compiled.module.clone())),
+        };
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&gpu.inputs_layout)],
@@ -60,72 +78,95 @@ impl Program {
             pipeline: pipeline(&gpu.device, Some(&layout), &module, RESULT_FORMAT),
             inputs,
             sliders,
-            strip_pixels: SMALLEST_STRIP_PIXELS,
+            strip_pixels: FIRST_STRIP_PIXELS,
+            smallest_strip: FIRST_STRIP_PIXELS,
             queued: 0,
         }
     }
 
-    /// Sets the inputs, and starts the probe if there are loops to look out for.
-    fn begin(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &Moment) {
+    fn set_inputs(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &Moment, fuel: i32) {
         for (value, slider) in self.sliders.iter_mut().zip(&self.compiled.sliders) {
             *value = moment.slider(slider.variable()).unwrap_or(*value);
-            *value = if slider.param.is_whole { value.round() } else { *value };
         }
         let inputs = Inputs {
             resolution: [canvas.size.width() as f32, canvas.size.height() as f32],
-            seed: [moment.seed(); 2],
-            pointer: moment.pointer(),
+            seed: moment.seed,
+            fuel,
+            pointer: moment.pointer,
             time: moment.time(),
             sliders: self.sliders,
         };
         gpu.queue.write_buffer(&self.inputs, 0, bytemuck::bytes_of(&inputs));
-        if self.compiled.runaway.is_some() {
-            canvas.probe(gpu, &self.pipeline, &self.inputs);
-        }
     }
 
-    async fn read(&self, gpu: &Gpu, canvas: &Canvas, picture: Option<&mut Field>) -> Result<(), CodeError> {
-        let ran_out = canvas.read(gpu, picture).await?;
+    async fn read(
+        &self,
+        gpu: &Gpu,
+        canvas: &Canvas,
+        picture: Option<&mut Field>,
+        deadline: Deadline,
+    ) -> Result<(), CodeError> {
+        let ran_out = canvas.read(gpu, picture, deadline).await?;
         self.compiled.runaway.clone().filter(|_| ran_out).map_or(Ok(()), Err)
     }
 
-    /// Finds out whether the driver takes the program and its loops end, without touching the picture.
-    pub async fn try_out(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &Moment<'_>) -> Result<(), CodeError> {
-        self.begin(gpu, canvas, moment);
-        self.read(gpu, canvas, None).await
+    /// Finds out on a few pixels whether the driver takes the program, whether its loops end, and how slow it is.
+    pub async fn try_out(
+        &mut self,
+        gpu: &Gpu,
+        canvas: &Canvas,
+        moment: &Moment,
+        patience: Duration,
+    ) -> Result<(), CodeError> {
+        // Drivers finish compiling at the first draw. With no fuel that is all it waits for, however long it takes.
+        self.set_inputs(gpu, canvas, moment, 0);
+        canvas.probe(gpu, &self.pipeline, &self.inputs);
+        canvas.read(gpu, None, Deadline::after(Duration::MAX)).await?;
+
+        let (started, deadline) = (Instant::now(), Deadline::after(patience));
+        self.set_inputs(gpu, canvas, moment, FUEL);
+        canvas.probe(gpu, &self.pipeline, &self.inputs);
+        self.read(gpu, canvas, None, deadline).await?;
+        // Even a device that did hundreds of such probes at once would not be done in time.
+        if started.elapsed() > patience / 8 && canvas.size.area() > 64 * PROBE_SIDE * PROBE_SIDE {
+            return Err(deadline.error());
+        }
+        let fits = (PROBE_SIDE * PROBE_SIDE) as f64 * STRIP_TIME.div_duration_f64(started.elapsed());
+        self.smallest_strip = (fits as usize).clamp(1, FIRST_STRIP_PIXELS);
+        self.strip_pixels = self.smallest_strip;
+        Ok(())
     }
 
     pub async fn draw(
         &mut self,
         gpu: &Gpu,
         canvas: &Canvas,
-        moment: &Moment<'_>,
+        moment: &Moment,
         mut picture: Option<&mut Field>,
-        patience: Duration,
+        deadline: Deadline,
     ) -> Result<(), CodeError> {
-        self.begin(gpu, canvas, moment);
-        let (started, width, height, mut top) = (Instant::now(), canvas.size.width(), canvas.size.height(), 0);
+        self.set_inputs(gpu, canvas, moment, FUEL);
+        if self.compiled.runaway.is_some() {
+            canvas.probe(gpu, &self.pipeline, &self.inputs);
+        }
+        let (width, height, mut top) = (canvas.size.width(), canvas.size.height(), 0);
         while top < height {
-            if started.elapsed() > patience {
-                let problem = format!(
-                    "one picture takes over {} s; do less in each loop, or use a smaller canvas",
-                    patience.as_secs()
-                );
-                return Err(CodeError::new(problem));
+            if deadline.has_passed() {
+                return Err(deadline.error());
             }
             let (strip_started, rows) = (Instant::now(), top..(top + self.strip_pixels.div_ceil(width)).min(height));
             canvas.draw(gpu, &self.pipeline, &self.inputs, rows.clone());
             match picture.take_if(|_| rows.end == height) {
-                Some(picture) => self.read(gpu, canvas, Some(picture)).await?,
+                Some(picture) => self.read(gpu, canvas, Some(picture), deadline).await?,
                 None if rows.len() == height && self.queued < MOST_QUEUED => {
                     self.queued += 1;
                     break;
                 }
-                None => gpu.wait_for(|done| gpu.queue.on_submitted_work_done(done)).await?,
+                None => gpu.finish_work(deadline).await?,
             }
             let room = STRIP_TIME.div_duration_f64(strip_started.elapsed() / (std::mem::take(&mut self.queued) + 1));
             let fits = ((rows.len() * width) as f64 * room.min(16.0)) as usize;
-            self.strip_pixels = fits.max(if room > 1.0 { self.strip_pixels } else { SMALLEST_STRIP_PIXELS });
+            self.strip_pixels = fits.max(if room > 1.0 { self.strip_pixels } else { self.smallest_strip });
             top = rows.end;
         }
         Ok(())

@@ -1,8 +1,7 @@
 //! Joins the user's code to the prelude. Theirs comes first and keeps its length, so places need no mapping.
 
-use effects::code::{CodeError, MAX_SLIDERS, Slider, Token, sliders, tokens};
+use scene::code::{CodeError, MAX_SLIDERS, Slider, Token, sliders, tokens};
 
-use crate::guard::FUEL;
 use crate::vet::vet;
 
 pub struct Source {
@@ -26,7 +25,7 @@ pub fn assemble(code: &str) -> Result<Source, CodeError> {
     let mut text = format!("{code}\n{}", include_str!("prelude.wgsl"));
     let has_loops = words.iter().any(|word| matches!(word.text, "for" | "while" | "loop"));
     let mut start = if has_loops {
-        format!("demolab_fuel = select({FUEL}, -1, demolab_has_run_out(demolab_at));\n")
+        "demolab_fuel = select(demolab_inputs.fuel, -1, demolab_has_run_out(demolab_at));\n".into()
     } else {
         String::new()
     };

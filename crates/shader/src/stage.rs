@@ -1,155 +1,124 @@
 use std::time::Duration;
 
+use async_channel::{Receiver, TryRecvError};
+use async_lock::Semaphore;
 use effects::Field;
-use effects::code::{CodeError, Moment, Stage};
+use scene::code::{CodeError, Moment, Stage};
+use web_time::Instant;
 
-use crate::canvas::Canvas;
 use crate::compile::compile;
-use crate::explain::in_code;
-use crate::gpu::Gpu;
-use crate::guard::MOST_SOFTWARE_LOOPS;
-use crate::program::Program;
+use crate::gpu::Deadline;
+use crate::rig::Rig;
+use crate::system;
 
-/// Runs live code on a graphics device of its own.
+/// How long one picture may take while someone is watching.
+pub const PATIENCE: Duration = Duration::from_secs(4);
+/// A driver cannot be stopped while it compiles, so code that was given up on goes on to its end.
+/// This keeps a run of slow edits from taking the whole machine.
+static TRIALS: Semaphore = Semaphore::new(4);
+
+/// Runs live code. New code is compiled and tried on the side, while the old goes on.
 pub struct Shader {
     patience: Duration,
     /// The running program last, and before it the one to fall back on.
-    programs: Vec<Program>,
-    canvas: Option<Canvas>,
-    gpu: Option<Gpu>,
-}
-
-impl Default for Shader {
-    fn default() -> Self {
-        Self::with_patience(Duration::MAX)
-    }
+    rigs: Vec<Rig>,
+    trial: Option<Receiver<Result<Rig, CodeError>>>,
 }
 
 impl Shader {
-    /// Gives up on code that takes longer than this for one picture.
-    pub fn with_patience(patience: Duration) -> Self {
-        Self { patience, programs: Vec::new(), canvas: None, gpu: None }
+    /// For exports, where a picture may take as long as it needs.
+    pub fn patient() -> Self {
+        Self { patience: Duration::MAX, rigs: Vec::new(), trial: None }
     }
 
-    /// Opens the device if it is new or lost, and brings the canvas to this moment.
-    async fn prepare(
-        &mut self,
-        moment: &mut Moment<'_>,
-        reads_source: bool,
-    ) -> Result<(&Gpu, &Canvas, &mut Vec<Program>), CodeError> {
-        let gpu = match self.gpu.take().filter(|gpu| !gpu.is_broken()) {
-            Some(gpu) => gpu,
-            None => {
-                let programs = std::mem::take(&mut self.programs);
-                self.canvas = None;
-                let gpu = Gpu::open().await?;
-                self.programs = programs.into_iter().map(|program| Program::new(&gpu, program.compiled)).collect();
-                gpu
-            }
-        };
-        let gpu = self.gpu.insert(gpu);
-        let canvas = Canvas::at(gpu, self.canvas.take(), moment.size(), moment.tick())?;
-        if reads_source {
-            canvas.upload(gpu, moment.source());
-        }
-        Ok((gpu, self.canvas.insert(canvas), &mut self.programs))
-    }
-
-    async fn draw(&mut self, moment: &mut Moment<'_>, picture: Option<&mut Field>) -> Result<(), CodeError> {
-        let (patience, reads_source) =
-            (self.patience, self.programs.last().is_some_and(|program| program.compiled.reads_source));
-        let (gpu, canvas, programs) = self.prepare(moment, reads_source).await?;
-        let Some(program) = programs.last_mut() else { return Ok(()) };
-        program.draw(gpu, canvas, moment, picture, patience).await
+    /// Gives up on code that takes longer than [`PATIENCE`] for one picture.
+    pub fn live() -> Self {
+        Self { patience: PATIENCE, ..Self::patient() }
     }
 }
 
 impl Stage for Shader {
-    async fn load(&mut self, code: &str, moment: &mut Moment<'_>) -> Result<(), CodeError> {
-        let compiled = compile(code)?;
-        let (gpu, canvas, programs) = self.prepare(moment, compiled.reads_source).await?;
-        if gpu.is_llvmpipe && compiled.loops_in_all > MOST_SOFTWARE_LOOPS {
-            let problem = format!(
-                "this has {} loops once every call is written out, and the software graphics driver \
-                 can compile only {MOST_SOFTWARE_LOOPS}; make the repeated calls from one loop",
-                compiled.loops_in_all
-            );
-            return Err(in_code(code, [], problem));
-        }
-        let mut program = Program::new(gpu, compiled);
-        program.try_out(gpu, canvas, moment).await?;
-        programs.drain(..programs.len().saturating_sub(1));
-        programs.push(program);
+    fn begin_load(&mut self, code: &str, moment: &Moment, source: &Field) -> Result<(), CodeError> {
+        self.trial = None;
+        let (compiled, moment, source, patience) = (compile(code)?, moment.clone(), source.clone(), self.patience);
+        // That frees a device for the trial.
+        self.rigs.drain(..self.rigs.len().saturating_sub(1));
+        let (sender, receiver) = async_channel::bounded(1);
+        self.trial = Some(receiver);
+        system::spawn(async move || {
+            let _turn = TRIALS.acquire().await;
+            if !sender.is_closed() {
+                _ = sender.try_send(Rig::try_out(compiled, &moment, &source, patience).await);
+            }
+        });
         Ok(())
     }
 
+    fn is_loading(&self) -> bool {
+        self.trial.is_some()
+    }
+
+    async fn finish_load(&mut self, wait: Duration) -> Result<(), CodeError> {
+        let started = Instant::now();
+        let tried = loop {
+            match self.trial.as_ref().map(Receiver::try_recv) {
+                Some(Ok(tried)) => break tried,
+                Some(Err(TryRecvError::Closed)) => {
+                    break Err(CodeError::new("the shader compiler failed on this code"));
+                }
+                Some(Err(TryRecvError::Empty)) if started.elapsed() < wait => system::pause().await,
+                _ => return Ok(()),
+            }
+        };
+        self.trial = None;
+        tried.map(|rig| self.rigs.push(rig))
+    }
+
     fn unload(&mut self) {
-        self.programs.clear();
-        self.canvas = None;
+        (self.rigs, self.trial) = (Vec::new(), None);
     }
 
     fn has_program(&self) -> bool {
-        !self.programs.is_empty()
+        !self.rigs.is_empty()
     }
 
     fn has_feedback(&self) -> bool {
-        self.programs.last().is_some_and(|program| program.compiled.reads_previous)
+        self.rigs.last().is_some_and(|rig| rig.program.compiled.reads_previous)
     }
 
-    async fn run(&mut self, moment: &mut Moment<'_>, mut picture: Option<&mut Field>) -> Result<(), CodeError> {
-        let mut result = self.draw(moment, picture.as_deref_mut()).await;
-        // A lost device is seldom the code's fault, so it gets one more try on a new one.
-        if result.is_err() && self.gpu.as_ref().is_some_and(Gpu::is_broken) {
-            result = self.draw(moment, picture).await;
+    async fn run(&mut self, moment: &Moment, source: &Field, mut picture: Option<&mut Field>) -> Result<(), CodeError> {
+        let (Some(mut rig), deadline) = (self.rigs.pop(), Deadline::after(self.patience)) else { return Ok(()) };
+        if let Some(earlier) = self.rigs.last_mut().filter(|_| rig.is_new()) {
+            rig.inherit(earlier, moment.tick, deadline).await;
         }
-        if result.is_err() {
-            // What it left on the canvas must not count against the next program.
-            self.programs.pop();
-            self.canvas = None;
+        let mut result = rig.draw(moment, source, picture.as_deref_mut(), deadline).await;
+        if result.is_err() && rig.gpu.is_broken() {
+            rig = rig.rebuilt().await?;
+            result = rig.draw(moment, source, picture, Deadline::after(self.patience)).await;
         }
-        result
+        result.map(|()| self.rigs.push(rig))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use effects::code::Pipeline;
-    use effects::{Preset, Size};
+    use effects::Size;
+    use pollster::block_on;
 
     use super::*;
-
-    /// Loses the device before every run.
-    struct Unlucky(Shader);
-
-    impl Stage for Unlucky {
-        async fn load(&mut self, code: &str, moment: &mut Moment<'_>) -> Result<(), CodeError> {
-            self.0.load(code, moment).await
-        }
-
-        fn unload(&mut self) {}
-
-        fn has_program(&self) -> bool {
-            self.0.has_program()
-        }
-
-        fn has_feedback(&self) -> bool {
-            false
-        }
-
-        async fn run(&mut self, moment: &mut Moment<'_>, picture: Option<&mut Field>) -> Result<(), CodeError> {
-            self.0.gpu.as_ref().unwrap().device.destroy();
-            self.0.run(moment, picture).await
-        }
-    }
 
     #[test]
     #[ignore = "needs a graphics driver"]
     fn a_lost_device_is_rebuilt() {
-        let preset = Preset::from_json(r#"{"effect": "blank", "code": ["fn pixel(p: vec2f) -> f32 { return 0.2; }"]}"#);
-        let mut pipeline = Pipeline::new(&preset.unwrap(), Size::clamped(4, 2), Unlucky(Shader::default()));
-        pollster::block_on(pipeline.load_code()).unwrap();
+        let moment = Moment { tick: 0, size: Size::clamped(4, 2), seed: 1, pointer: [0.0; 3], sliders: Vec::new() };
+        let (mut shader, source) = (Shader::patient(), Field::new(moment.size));
+        shader.begin_load("fn pixel(p: vec2f) -> f32 { return 0.2; }", &moment, &source).unwrap();
+        block_on(shader.finish_load(Duration::MAX)).unwrap();
         for _ in 0..2 {
-            assert_eq!(pollster::block_on(pipeline.field()).unwrap().indices(), [51; 8]);
+            let mut picture = source.clone();
+            shader.rigs[0].gpu.device.destroy();
+            block_on(shader.run(&moment, &source, Some(&mut picture))).unwrap();
+            assert_eq!(picture.indices(), [51; 8]);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use effects::code::{CodeError, Kind, Token, tokens};
+use scene::code::{CodeError, Kind, Token, tokens};
 
 const RESERVED_PREFIX: &str = "demolab_";
 /// naga walks expressions by recursion, so their depth is bounded before it sees them.

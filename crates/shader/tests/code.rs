@@ -1,34 +1,46 @@
 use std::time::Duration;
 
-use effects::code::{CodeError, Pipeline};
-use effects::{Effect, Player, Point, Preset, Size};
+use effects::{Point, Size};
 use pollster::block_on;
+use scene::code::CodeError;
+use scene::{Kind, Picture, Preset, Renderer};
 use shader::{Shader, check};
 
 fn pixel(body: &str) -> String {
     format!("fn pixel(p: vec2f) -> f32 {{\n{body}\n}}\n")
 }
 
-fn pipeline(effect: &str, size: Size) -> Pipeline<Shader> {
-    Pipeline::new(&Preset::new(Effect::named(effect).unwrap()), size, Shader::with_patience(Duration::from_secs(5)))
+fn renderer(effect: &str, size: Size) -> Renderer<Shader> {
+    Renderer::new(Preset::new(Kind::named(effect).unwrap()).into(), size, Shader::live)
 }
 
-fn load(pipeline: &mut Pipeline<Shader>, code: &str) -> Result<(), CodeError> {
-    let mut preset = pipeline.player.preset().clone();
-    preset.set_code(Some(code)).unwrap();
-    pipeline.player.set_preset(&preset);
-    block_on(pipeline.load_code())
+fn edit(renderer: &mut Renderer<Shader>, change: impl FnOnce(&mut scene::Layer)) {
+    let mut preset = Preset::clone(renderer.preset());
+    change(&mut preset.layers_mut()[0]);
+    renderer.set_preset(preset.into());
+    renderer.begin_loading();
 }
 
-fn after(pipeline: &mut Pipeline<Shader>, ticks: u64) -> Result<Vec<u8>, CodeError> {
-    (0..ticks).try_for_each(|_| block_on(pipeline.tick()))?;
-    block_on(pipeline.field()).map(|field| field.indices().to_vec())
+fn finish(renderer: &mut Renderer<Shader>) -> Result<(), CodeError> {
+    block_on(renderer.finish_loading(Duration::MAX));
+    renderer.code_error().map_or(Ok(()), |(_, error)| Err(error))
+}
+
+fn load(renderer: &mut Renderer<Shader>, code: &str) -> Result<(), CodeError> {
+    edit(renderer, |layer| layer.set_code(Some(code)).unwrap());
+    finish(renderer)
+}
+
+fn after(renderer: &mut Renderer<Shader>, ticks: u64) -> Vec<u8> {
+    block_on(renderer.advance_to(renderer.now() + ticks));
+    let Picture::Indexed { field, .. } = block_on(renderer.picture()) else { panic!("not indexed") };
+    field.indices().to_vec()
 }
 
 fn drawn(code: &str, ticks: u64) -> Vec<u8> {
-    let mut pipeline = pipeline("blank", Size::clamped(4, 2));
-    load(&mut pipeline, code).unwrap();
-    after(&mut pipeline, ticks).unwrap()
+    let mut renderer = renderer("blank", Size::clamped(4, 2));
+    load(&mut renderer, code).unwrap();
+    after(&mut renderer, ticks)
 }
 
 #[test]
@@ -107,35 +119,68 @@ fn the_contract_holds() {
 #[ignore = "needs a graphics driver"]
 fn source_is_the_effect_tiled_and_the_pointer_is_placed_like_p() {
     let size = Size::clamped(50, 25);
-    let (mut coded, mut bare) =
-        (pipeline("plasma", size), Player::new(&Preset::new(Effect::named("plasma").unwrap()), size));
+    let (mut coded, mut bare) = (renderer("plasma", size), renderer("plasma", size));
     load(&mut coded, &pixel("return source(p + vec2f(4.0, -3.0));")).unwrap();
-    assert_eq!(after(&mut coded, 0).unwrap(), bare.field().indices());
+    assert_eq!(after(&mut coded, 0), after(&mut bare, 0));
     load(&mut coded, &pixel("return pointer.z * (pointer.x + pointer.y);")).unwrap();
-    coded.player.point(Point { x: 1.1, y: 0.4 }, true);
-    assert_eq!(after(&mut coded, 0).unwrap()[0], 51);
+    coded.point(coded.preset().layers()[0].id(), Point { x: 1.1, y: 0.4 }, true);
+    assert_eq!(after(&mut coded, 0)[0], 51);
 }
 
 #[test]
 #[ignore = "needs a graphics driver"]
 fn feedback_goes_on_through_edits_redraws_and_resizes() {
-    let mut pipeline = pipeline("blank", Size::clamped(8, 4));
-    load(&mut pipeline, &pixel("return previous(p) + 0.2;")).unwrap();
-    assert_eq!([1, 0].map(|ticks| after(&mut pipeline, ticks).unwrap()[0]), [102, 102]);
-    pipeline.player.resize(Size::clamped(31, 9));
-    load(&mut pipeline, &pixel("return 0.2 + previous(p);")).unwrap();
-    assert_eq!(after(&mut pipeline, 2).unwrap(), [204; 31 * 9]);
+    let mut renderer = renderer("blank", Size::clamped(8, 4));
+    load(&mut renderer, &pixel("return previous(p) + 0.2;")).unwrap();
+    assert_eq!([1, 0].map(|ticks| after(&mut renderer, ticks)[0]), [102, 102]);
+    renderer.resize(Size::clamped(31, 9));
+    load(&mut renderer, &pixel("return 0.2 + previous(p);")).unwrap();
+    assert_eq!(after(&mut renderer, 2), [204; 31 * 9]);
 }
 
 #[test]
 #[ignore = "needs a graphics driver"]
 fn bad_code_leaves_the_last_good_program_running() {
-    let mut pipeline = pipeline("blank", Size::clamped(640, 360));
-    load(&mut pipeline, &pixel("return 0.2;")).unwrap();
-    load(&mut pipeline, "fn pix").unwrap_err();
-    let endless = load(&mut pipeline, &pixel("var v = p.x;\nloop { loop { v = sin(v); } }\nreturn v;")).unwrap_err();
+    let mut renderer = renderer("blank", Size::clamped(640, 360));
+    load(&mut renderer, &pixel("return 0.2;")).unwrap();
+    load(&mut renderer, "fn pix").unwrap_err();
+    let endless = load(&mut renderer, &pixel("var v = p.x;\nloop { loop { v = sin(v); } }\nreturn v;")).unwrap_err();
     assert!(endless.to_string().starts_with("3:1: this loop"), "{endless}");
-    load(&mut pipeline, &pixel("var v = p.x;\nwhile time > 1.0 { v = sin(v); continue; }\nreturn v;")).unwrap();
-    assert!(after(&mut pipeline, 120).unwrap_err().message.contains("loop"));
-    assert!(after(&mut pipeline, 0).unwrap().iter().all(|&index| index == 51));
+    load(&mut renderer, &pixel("var v = p.x;\nwhile time > 1.0 { v = sin(v); continue; }\nreturn v;")).unwrap();
+    assert!(after(&mut renderer, 120).iter().all(|&index| index == 51));
+    assert!(finish(&mut renderer).unwrap_err().message.contains("loop"));
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn code_runs_again_once_the_slider_that_made_its_loop_endless_is_moved_back() {
+    let mut renderer = renderer("blank", Size::clamped(8, 4));
+    let code = format!(
+        "override stride = 0.1; // 0..1\n{}",
+        pixel("var v = 0.0;\nwhile v < 0.35 { v += stride; }\nreturn v;")
+    );
+    load(&mut renderer, &code).unwrap();
+    for (stride, index) in [("0", 0), ("0.2", 102)] {
+        edit(&mut renderer, |layer| layer.set("code.stride", stride).unwrap());
+        finish(&mut renderer).unwrap();
+        assert_eq!((after(&mut renderer, 1)[0], finish(&mut renderer).is_ok()), (index, index > 0));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn slow_code_is_refused_and_a_slow_compile_holds_up_neither_the_old_picture_nor_the_next_edit() {
+    let mut renderer = renderer("blank", Size::clamped(4096, 4096));
+    let sines = |count: usize| "v = sin(v + p.y);\n".repeat(count);
+    let slow = pixel(&format!("var v = p.x;\nfor (var i = 0; i < 49000; i++) {{\n{}}}\nreturn v;", sines(60)));
+    assert!(load(&mut renderer, &slow).unwrap_err().message.contains("takes over 4 s"));
+
+    renderer.resize(Size::clamped(8, 4));
+    load(&mut renderer, &pixel("return time / 5.0;")).unwrap();
+    edit(&mut renderer, |layer| {
+        layer.set_code(Some(&pixel(&format!("var v = p.x;\n{}return v;", sines(300))))).unwrap()
+    });
+    assert!(after(&mut renderer, 60)[0] == 51 && renderer.is_loading());
+    load(&mut renderer, &pixel("return 0.4;")).unwrap();
+    assert_eq!(after(&mut renderer, 1)[0], 102);
 }

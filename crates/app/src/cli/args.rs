@@ -6,8 +6,8 @@ use clap::{Args, Parser, Subcommand};
 use effects::Size;
 
 const TERMS: &str = "\
-PRESET is a built-in name (see `demolab list`), a .json or .wgsl file, `-` for JSON on standard input,
-a picture that demolab exported, or a share code or link.
+PRESET is a built-in name or any effect or filter (see `demolab list`), a .json or .wgsl file,
+`-` for JSON on standard input, a picture that demolab exported, or a share code or link.
 PALETTE is a built-in name, a palette file, or a CSS gradient.";
 
 /// A live-coding workbench for demo effects. With no command, opens the window.
@@ -66,13 +66,16 @@ pub struct Chosen {
 
 #[derive(Args, Default, PartialEq)]
 pub struct Changes {
-    /// Change a parameter; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    /// Add another preset's layers on top; may be repeated, and comes before the other changes
+    #[arg(long, value_name = "PRESET")]
+    pub over: Vec<PathBuf>,
+    /// Change a parameter of one layer, or of the top layer that has it; may be repeated
+    #[arg(long, value_name = "[LAYER/]NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// Use another palette
+    /// Give the top layer that has a palette another one
     #[arg(long)]
     pub palette: Option<PathBuf>,
-    /// Use another seed
+    /// Give the top effect another seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u32>,
 }
@@ -114,6 +117,9 @@ pub struct Render {
     /// Leave the preset out of the picture
     #[arg(long)]
     pub no_preset: bool,
+    /// Put the preset in the picture even if that gives away code, hidden layers or unseen text
+    #[arg(long, conflicts_with = "no_preset")]
+    pub with_preset: bool,
 }
 
 #[derive(Args)]

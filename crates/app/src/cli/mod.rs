@@ -6,29 +6,22 @@ mod render;
 mod resolve;
 mod window;
 
-use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
-use effects::{Preset, share};
 use palette::files::{FORMATS, Format};
+use scene::{Preset, share};
 
 use self::args::{Chosen, Cli, Command};
+use crate::platform;
 
 /// A request that makes no sense, as against one that failed.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 struct WrongUsage(String);
-
-impl fmt::Display for WrongUsage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for WrongUsage {}
 
 pub fn main() -> ExitCode {
     match run(Cli::parse()) {
@@ -60,11 +53,14 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
 }
 
 fn run(cli: Cli) -> Result<()> {
+    if let Some(width) = std::env::var("DEMOLAB_CPU").ok().filter(|width| !width.is_empty()) {
+        effects::Cpu::limit_default(&width).map_err(|problem| WrongUsage(format!("DEMOLAB_CPU: {problem}")))?;
+    }
     match cli.command {
         None => window::workbench(cli.preset.as_deref(), &cli.changes),
         Some(Command::Play(args)) => window::play(&args),
         Some(Command::Render(args)) => render::run(&args),
-        Some(Command::Show(chosen)) => print(checked(&chosen)?.to_json()),
+        Some(Command::Show(chosen)) => print(checked(&chosen)?.to_file()?),
         Some(Command::Share(chosen)) => print(share::encode(&checked(&chosen)?) + "\n"),
         Some(Command::Palette { palette, output, colors }) => convert_palette(&palette, output.as_deref(), colors),
         Some(Command::List { json }) => print(if json { list::json() } else { list::text() }),
@@ -79,10 +75,20 @@ fn run(cli: Cli) -> Result<()> {
 /// The preset, after a warning if its code is broken.
 fn checked(chosen: &Chosen) -> Result<Preset> {
     let resolved = resolve::preset(&chosen.preset, &chosen.changes)?;
-    if let Some(Err(error)) = resolved.preset.code().filter(|code| !code.trim().is_empty()).map(shader::check) {
-        warn(resolved.locate(&error));
-    }
+    shader::errors_in(&resolved.preset).for_each(|(place, error)| warn(resolved.locate(place, &error)));
     Ok(resolved.preset)
+}
+
+/// Refuses an output that would replace one of the inputs.
+fn refuse_to_replace<'a>(inputs: impl IntoIterator<Item = &'a Path>, output: &Path) -> Result<(), WrongUsage> {
+    let replaced = export::existing_outputs(output);
+    match inputs.into_iter().find(|input| replaced.iter().any(|output| platform::is_same_file(input, output))) {
+        Some(input) => Err(WrongUsage(format!(
+            "{} is an input, and the output would replace it; use another name",
+            input.display()
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn convert_palette(argument: &Path, output: Option<&Path>, count: Option<u32>) -> Result<()> {
@@ -93,6 +99,7 @@ fn convert_palette(argument: &Path, output: Option<&Path>, count: Option<u32>) -
     let Some(path) = output.filter(|path| path.as_os_str() != "-") else {
         return print(palette.colors().iter().map(|color| color.to_hex8() + "\n").collect::<String>());
     };
+    refuse_to_replace(resolve::palette_file(argument), path)?;
     let (name, ending) = (path.display(), path.extension().unwrap_or_default().to_string_lossy());
     let format = Format::for_ending(&ending).ok_or_else(|| {
         let endings: Vec<_> = FORMATS.iter().map(|format| format.ending).collect();

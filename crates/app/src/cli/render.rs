@@ -4,19 +4,28 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use std::time::Duration;
-
 use anyhow::{Context, Result, anyhow};
 use export::{Error, Format, Settings, Target};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shader::Shader;
 
 use super::args::Render;
-use super::{WrongUsage, resolve, warn};
+use super::{WrongUsage, refuse_to_replace, resolve, say, warn};
+use crate::platform;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+/// Graphics drivers look for a Wayland display, and its library prints an error if this is not set at all.
+#[expect(unsafe_code, reason = "it is called before any thread has started")]
+fn quiet_wayland() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread exists yet to read the environment.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") }
+    }
+}
+
 pub fn run(args: &Render) -> Result<()> {
+    quiet_wayland();
     let resolved = resolve::preset(&args.chosen.preset, &args.chosen.changes)?;
     let name = args.output.display();
     let settings = Settings {
@@ -28,18 +37,19 @@ pub fn run(args: &Render) -> Result<()> {
         fps: args.fps,
         is_loop: args.is_loop,
         has_preset: !args.no_preset,
+        reveals_unseen: args.with_preset,
     };
     let mut stdout;
     let target = if settings.format == Format::Raw {
         stdout = unbuffered_stdout()?;
         Target::Stream(&mut stdout)
     } else {
-        ctrlc::set_handler(|| {
-            IS_INTERRUPTED.store(true, Ordering::Relaxed);
-            // The export stops at its next tick and tidies up, unless a driver or ffmpeg is holding it.
-            std::thread::sleep(Duration::from_secs(10));
-            std::process::exit(1);
-        })?;
+        refuse_to_replace(
+            resolved.files().chain(args.chosen.changes.palette.as_deref().and_then(resolve::palette_file)),
+            &args.output,
+        )?;
+        // The export stops at its next tick, and tidies up.
+        platform::on_termination(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?;
         Target::File(&args.output)
     };
 
@@ -49,14 +59,19 @@ pub fn run(args: &Render) -> Result<()> {
         bar.set_position((done * 1000.0) as u64);
         !IS_INTERRUPTED.load(Ordering::Relaxed)
     };
-    match pollster::block_on(export::render(&resolved.preset, &settings, target, Shader::default, progress)) {
+    match pollster::block_on(export::render(&resolved.preset, &settings, target, Shader::patient, progress)) {
         Ok(()) => {
             settings.notes(&resolved.preset).into_iter().for_each(warn);
+            let is_left_out = settings.format.holds_preset() && !args.no_preset && !args.with_preset;
+            if let Some(unseen) = resolved.preset.unseen(settings.size).filter(|_| is_left_out) {
+                say("note", format!("the picture leaves out its preset, which has {unseen}; --with-preset puts it in"));
+            }
             Ok(())
         }
         Err(_) if IS_INTERRUPTED.load(Ordering::Relaxed) => Err(Error::Cancelled.into()),
         Err(Error::Settings(problem)) => Err(WrongUsage(problem).into()),
-        Err(Error::Code(error)) => Err(anyhow!(resolved.locate(&error))),
+        Err(Error::Loop(error)) => Err(WrongUsage(format!("{error}; use --seconds {}", error.seconds)).into()),
+        Err(Error::Code(place, error)) => Err(anyhow!(resolved.locate(place, &error))),
         Err(Error::Io(error)) => Err(error).context(format!("cannot write {name}")),
         Err(other) => Err(other.into()),
     }

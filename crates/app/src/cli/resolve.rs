@@ -3,33 +3,91 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use effects::code::CodeError;
-use effects::{Preset, did_you_mean, share};
+use effects::did_you_mean;
 use palette::{Palette, shelf};
+use scene::code::CodeError;
+use scene::{Kind, Layer, Preset, share};
 
 use super::args::Changes;
 use super::warn;
 use crate::builtin;
 use crate::input::{Form, Input};
+use crate::work::Opening;
+
+/// An argument that was read as a preset.
+#[derive(Clone)]
+struct Source {
+    /// What messages call it.
+    name: String,
+    /// Neither, if it is built in.
+    form: Option<Form>,
+    path: Option<PathBuf>,
+    layer_count: usize,
+}
 
 pub struct Resolved {
     pub preset: Preset,
-    /// What messages call it.
-    pub name: String,
-    pub file: Option<(PathBuf, Form)>,
-    /// Whether it is neither built in nor in a file.
-    pub is_only_copy: bool,
+    /// Where its layers came from, bottom first.
+    sources: Vec<Source>,
 }
 
 impl Resolved {
-    /// A problem with the code, as `file:line:column: cause`.
-    pub fn locate(&self, error: &CodeError) -> String {
-        match (error.place, &self.file) {
-            (None, _) => format!("{}: {error}", self.name),
-            (_, Some((_, Form::Wgsl))) => format!("{}:{error}", self.name),
-            _ => format!("{}:{error} (counting within the preset's code)", self.name),
+    pub fn name(&self) -> &str {
+        &self.sources[0].name
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().filter_map(|source| source.path.as_deref())
+    }
+
+    /// A problem with a layer's code, as `file:line:column: cause`.
+    pub fn locate(&self, place: usize, error: &CodeError) -> String {
+        let mut by_layer = self.sources.iter().flat_map(|source| std::iter::repeat_n(source, source.layer_count));
+        let (Source { name, form, .. }, layer) =
+            (by_layer.nth(place).unwrap_or(&self.sources[0]), self.preset.layer_prefix(place));
+        match (error.place, form) {
+            (None, _) => format!("{name}: {layer}{error}"),
+            (_, Some(Form::Wgsl)) => format!("{name}:{error}"),
+            _ => format!("{name}:{layer}{error} (counting within the preset's code)"),
         }
     }
+
+    /// For the window, which counts the changes as edits.
+    pub fn opening(mut self, changes: &Changes) -> Result<Opening> {
+        let mut opening = match &self.sources[0] {
+            Source { form: Some(form), path, .. } => Opening::read(self.preset.clone(), *form, path.clone()),
+            _ => Opening::untouched(self.preset.clone()),
+        };
+        self.apply(changes, &overlays(changes)?)?;
+        opening.draft.document = std::sync::Arc::new(self.preset.into());
+        Ok(opening)
+    }
+
+    /// `overlays` are the presets that `changes` name, read beforehand since standard input can be read only once.
+    pub fn apply(&mut self, changes: &Changes, overlays: &[Self]) -> Result<()> {
+        let preset = &mut self.preset;
+        for overlay in overlays {
+            preset.insert(preset.layers().len(), overlay.preset.layers()).context("--over")?;
+            self.sources.extend(overlay.sources.iter().cloned());
+        }
+        for (name, value) in &changes.set {
+            preset.set(name, value).context("--set")?;
+        }
+        if let Some(argument) = &changes.palette {
+            top(preset, |kind| kind.has_palette())
+                .context("--palette: no layer has a palette")?
+                .palette
+                .recolor(palette(argument)?);
+        }
+        if let Some(seed) = changes.seed {
+            top(preset, |kind| kind.effect().is_some()).context("--seed: no layer has a seed")?.seed = seed;
+        }
+        Ok(())
+    }
+}
+
+fn top(preset: &mut Preset, is_wanted: fn(Kind) -> bool) -> Option<&mut Layer> {
+    preset.layers_mut().iter_mut().rfind(|layer| is_wanted(layer.kind()))
 }
 
 /// A file, unless the argument can only be a mistyped name.
@@ -43,41 +101,42 @@ fn file<'a>(argument: &Path, kind: &str, names: impl Iterator<Item = &'a str>) -
 
 /// The preset as it is stored, before any changes.
 pub fn stored(argument: &Path) -> Result<Resolved> {
+    let resolved = |preset: Preset, name, form, path| Resolved {
+        sources: vec![Source { name, form, path, layer_count: preset.layers().len() }],
+        preset,
+    };
     let text = argument.to_string_lossy();
     if let Some(preset) = builtin::preset(&text) {
-        return Ok(Resolved { preset, name: text.into(), file: None, is_only_copy: false });
+        return Ok(resolved(preset, text.into(), None, None));
     }
     let input = match &*text {
         "-" => Input::stream("standard input", std::io::stdin().lock())?,
-        code if share::find(code).is_some() && !argument.exists() => Input::new("the argument", code),
-        _ => file(argument, "preset", builtin::PRESETS.iter().map(|&(name, _)| name))?,
+        code if share::is_in(code) && !argument.exists() => Input::new("the argument", code),
+        _ => {
+            file(argument, "preset", builtin::PRESETS.iter().map(|&(name, _)| name).chain(Kind::all().map(Kind::name)))?
+        }
     };
     let (preset, form) = input.preset()?;
-    Ok(Resolved {
-        preset,
-        name: input.name,
-        is_only_copy: input.path.is_none(),
-        file: input.path.map(|path| (path, form)),
-    })
+    Ok(resolved(preset, input.name, Some(form), input.path))
 }
 
-pub fn apply(changes: &Changes, preset: &mut Preset) -> Result<()> {
-    for (name, value) in &changes.set {
-        preset.set(name, value).context("--set")?;
-    }
-    if let Some(argument) = &changes.palette {
-        let palette = palette(argument)?;
-        if palette.cycle == 0.0 { preset.palette.recolor(palette) } else { preset.palette = palette }
-    }
-    preset.seed = changes.seed.unwrap_or(preset.seed);
-    Ok(())
+pub fn overlays(changes: &Changes) -> Result<Vec<Resolved>> {
+    changes.over.iter().map(|argument| stored(argument).context("--over")).collect()
 }
 
 pub fn preset(argument: &Path, changes: &Changes) -> Result<Resolved> {
-    let mut resolved = stored(argument)?;
-    apply(changes, &mut resolved.preset)?;
-    resolved.preset.warnings().iter().for_each(|warning| warn(format!("{}: {warning}", resolved.name)));
+    changed(stored(argument)?, changes, &overlays(changes)?)
+}
+
+pub fn changed(mut resolved: Resolved, changes: &Changes, overlays: &[Resolved]) -> Result<Resolved> {
+    resolved.apply(changes, overlays)?;
+    resolved.preset.warnings().iter().for_each(|warning| warn(format!("{}: {warning}", resolved.name())));
     Ok(resolved)
+}
+
+/// The argument, unless it is a built-in name, which wins over a file.
+pub fn palette_file(argument: &Path) -> Option<&Path> {
+    shelf::get(&argument.to_string_lossy()).is_none().then_some(argument)
 }
 
 pub fn palette(argument: &Path) -> Result<Palette> {

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use effects::Preset;
 use egui::ViewportBuilder;
 
 use super::args::{Changes, Play};
 use super::{WrongUsage, resolve, warn};
-use crate::platform::Store;
-use crate::play::{self, Playlist, Show};
-use crate::work::Opening;
-use crate::workbench::{Options, Workbench};
+use crate::builtin;
+use crate::platform::{self, Store};
+use crate::player::{Player, Playlist};
+use crate::workbench::{Start, Workbench};
 
 const LIBRARIES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libegl1 libgl1 libgl1-mesa-dri";
 
@@ -21,36 +20,24 @@ pub fn workbench(argument: Option<&Path>, changes: &Changes) -> Result<()> {
     if argument.is_none() && *changes != Changes::default() {
         return Err(WrongUsage("name the preset to change, as in `demolab fire --set decay=2`".into()).into());
     }
-    let opening = argument.map(resolve::stored).transpose()?.map(|stored| {
-        if stored.is_only_copy {
-            Opening::unsaved(stored.preset)
-        } else {
-            Opening::from_file(stored.preset, stored.file)
-        }
-    });
-    let opening =
-        opening.map(|mut opening| resolve::apply(changes, &mut opening.preset).map(|()| opening)).transpose()?;
-    let options = Options { store: Store::usual(), opening: opening.map(Ok), has_system_dialogs: true };
-    let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([360.0, 360.0]);
-    open(viewport, |ctx| Box::new(Workbench::new(ctx, options)))
+    let opening = argument.map(|argument| resolve::stored(argument)?.opening(changes)).transpose()?;
+    let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([360.0, 320.0]);
+    open(viewport, |ctx| {
+        let workbench = Workbench::new(ctx, pollster::block_on(Start::prepare(Store::usual(), opening.map(Ok))));
+        _ = platform::on_termination(workbench.terminator(ctx));
+        Box::new(workbench)
+    })
 }
 
 pub fn play(args: &Play) -> Result<()> {
-    let mut found: Vec<Result<Preset>> = Vec::new();
-    for argument in &args.presets {
-        match presets_in(argument) {
-            Ok(paths) => found
-                .extend(paths.iter().map(|path| resolve::preset(path, &args.changes).map(|resolved| resolved.preset))),
-            Err(error) => found.push(Err(error)),
-        }
-    }
-    if args.presets.is_empty() {
-        found.extend(
-            play::whole_gallery()
-                .into_iter()
-                .map(|mut preset| resolve::apply(&args.changes, &mut preset).map(|()| preset)),
-        );
-    }
+    let gallery = builtin::PRESETS.iter().filter(|_| args.presets.is_empty()).map(|(name, _)| Ok(name.into()));
+    let listed = args.presets.iter().flat_map(|argument| match presets_in(argument) {
+        Ok(paths) => paths.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    let overlays = resolve::overlays(&args.changes)?;
+    let read = |path: Result<PathBuf>| Ok(resolve::changed(resolve::stored(&path?)?, &args.changes, &overlays)?.preset);
+    let found: Vec<Result<_>> = gallery.chain(listed).map(read).collect();
     let presets: Vec<_> = found
         .into_iter()
         .filter_map(|preset| preset.map_err(|error| warn(format!("passed over: {error:#}"))).ok())
@@ -66,7 +53,7 @@ pub fn play(args: &Play) -> Result<()> {
         report: |problem| warn(format!("passed over: {problem}")),
     };
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_fullscreen(!args.window);
-    open(viewport, |ctx| Box::new(Show::new(ctx, playlist)))
+    open(viewport, |ctx| Box::new(Player::new(ctx, playlist)))
 }
 
 /// The presets in a folder, by name, or else the argument itself.

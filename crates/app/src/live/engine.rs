@@ -1,160 +1,177 @@
 //! Plays a preset away from the window's thread, one request at a time.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use effects::code::{CodeError, Pipeline};
-use effects::{Cpu, Field, Painter, Point, Preset, Size};
+use effects::{Field, Point, Size};
 use egui::{Color32, ColorImage};
-use palette::{Palette, Table};
+use palette::Color;
+use scene::{Alpha, Layer, LayerId, LayerView, Picture, Preset, Renderer};
 use shader::Shader;
 use web_time::Instant;
 
+use super::frame::{Frame, LayerFrame};
+
 /// Ticks that do not fit in this are dropped, so a slow effect runs slowly and still answers edits.
 const TICK_BUDGET: Duration = Duration::from_millis(40);
-/// Code that takes longer for one picture is given up on.
-const PATIENCE: Duration = Duration::from_secs(4);
+/// How long a new preset's first picture waits for its code, so that the bare effect does not flash up.
+const FIRST_CODE_WAIT: Duration = Duration::from_millis(700);
 /// How many indices either side of the one pointed at light up with it.
 const HIGHLIGHT_REACH: u8 = 2;
 
 /// What to show.
-#[derive(Clone, PartialEq)]
-pub struct Scene {
+#[derive(Clone)]
+pub struct View {
     pub preset: Arc<Preset>,
     pub size: Size,
-    /// Colours to try in place of the preset's.
-    pub preview: Option<Palette>,
+    /// The layer that the pointer, the histogram and the highlight belong to.
+    pub layer: LayerId,
     /// An index whose pixels stand out.
     pub highlight: Option<u8>,
 }
 
 pub struct Request {
-    pub scene: Scene,
-    pub restarts: bool,
+    pub view: View,
+    /// Starts afresh, this many ticks in.
+    pub restart: Option<u64>,
     pub loads_code: bool,
+    pub is_paused: bool,
     pub ticks: u64,
     /// Where the pointer went, and whether it was pressed there.
     pub pointer: Vec<(Point, bool)>,
 }
 
-/// A finished picture, and what the panels want to know about it.
-pub struct Frame {
-    pub preset: Arc<Preset>,
-    pub tick: u64,
-    pub field: Field,
-    pub table: Table,
-    pub image: Arc<ColorImage>,
-    /// How common each index is, in a sample of the pixels.
-    pub histogram: [u32; 256],
-    /// The present values of the parameters with motion.
-    pub moving: Vec<(String, f32)>,
-    /// The latest trouble with code, and the preset whose code it is about.
-    pub code_error: Option<(CodeError, Arc<Preset>)>,
-    pub effect_time: Duration,
-    pub palette_time: Duration,
-}
-
+#[derive(Default)]
 pub struct Engine {
-    pipeline: Pipeline<Shader>,
-    preset: Arc<Preset>,
-    /// The preset whose code was compiled last.
-    loaded: Arc<Preset>,
-    code_error: Option<CodeError>,
+    renderer: Option<Renderer<Shader>>,
     /// egui holds on to an image until it is drawn, so a few take turns.
     images: Vec<Arc<ColorImage>>,
 }
 
 impl Engine {
-    pub fn new(Scene { preset, size, .. }: &Scene) -> Self {
-        let pipeline = Pipeline::new(preset, *size, Shader::with_patience(PATIENCE));
-        Self { pipeline, preset: preset.clone(), loaded: preset.clone(), code_error: None, images: Vec::new() }
-    }
-
     pub async fn serve(&mut self, request: Request) -> Frame {
+        let View { preset, size, .. } = &request.view;
+        self.renderer.take_if(|_| request.restart.is_some());
+        let renderer = self.renderer.get_or_insert_with(|| Renderer::new(preset.clone(), *size, Shader::live));
+        follow(renderer, &request).await;
         let started = Instant::now();
-        self.follow(&request).await;
-        self.advance(&request).await;
-        let field = loop {
-            match self.pipeline.field().await {
-                Ok(field) => break field.clone(),
-                // The failed program is gone, so this ends with an older one or the bare effect.
-                Err(error) => self.code_error = Some(error),
-            }
+        advance(renderer, &request).await;
+        renderer.draw(0.0).await;
+
+        let (times, is_ready) = (renderer.take_times(), !renderer.is_behind() && !renderer.is_loading());
+        let (picture, views) = (renderer.last_picture(), renderer.layers().collect::<Vec<_>>());
+        let indexed = match &picture {
+            Picture::Indexed { field, colors } => Some((Arc::new(Field::clone(field)), colors.clone())),
+            Picture::Color(_) => None,
         };
-        let effect_time = started.elapsed();
-
-        let player = &self.pipeline.player;
-        let moving = player.values().filter(|(param, _)| self.preset.motion.contains_key(&*param.name));
-        let moving = moving.map(|(param, value)| (param.name.to_string(), value)).collect();
-        let (tick, table) =
-            (player.now(), request.scene.preview.as_ref().map_or_else(|| player.table(), Palette::table));
-        let (image, histogram) = (self.paint(&field, &table, request.scene.highlight), histogram(&field));
-        let code_error = self.code_error.clone().map(|error| (error, self.loaded.clone()));
-        let palette_time = started.elapsed() - effect_time;
-        Frame {
-            preset: self.preset.clone(),
-            tick,
-            field,
-            table,
-            image,
-            histogram,
-            moving,
-            code_error,
-            effect_time,
-            palette_time,
-        }
-    }
-
-    async fn follow(&mut self, request: &Request) {
-        let Scene { preset, size, .. } = &request.scene;
-        if request.restarts {
-            self.pipeline.restart(preset, *size);
-        } else if !Arc::ptr_eq(preset, &self.preset) {
-            self.pipeline.player.set_preset(preset);
-        }
-        self.pipeline.player.resize(*size);
-        self.preset = preset.clone();
-        if request.loads_code {
-            (self.code_error, self.loaded) = (self.pipeline.load_code().await.err(), preset.clone());
-        }
-    }
-
-    /// Runs the ticks, each with its share of the pointer's path.
-    async fn advance(&mut self, request: &Request) {
-        let started = Instant::now();
-        let mut path = request.pointer.iter();
-        for left in (1..=request.ticks).rev() {
-            let share = path.len().div_ceil(left as usize);
-            path.by_ref().take(share).for_each(|&(at, is_pressed)| self.pipeline.player.point(at, is_pressed));
-            if let Err(error) = self.pipeline.tick().await {
-                self.code_error = Some(error);
-            }
-            if started.elapsed() > TICK_BUDGET {
-                break;
-            }
-        }
-        path.for_each(|&(at, is_pressed)| self.pipeline.player.point(at, is_pressed));
-    }
-
-    fn paint(&mut self, field: &Field, table: &Table, highlight: Option<u8>) -> Arc<ColorImage> {
-        let sides = [field.size().width(), field.size().height()];
-        self.images.retain(|image| image.resolution() == sides);
-        let free = self.images.iter().position(|image| Arc::strong_count(image) == 1);
-        let mut image = free
-            .map_or_else(|| Arc::new(ColorImage::filled(sides, Color32::TRANSPARENT)), |i| self.images.swap_remove(i));
-        let colors = std::array::from_fn(|index| {
-            let [r, g, b, a] = table[index].premultiplied();
-            match highlight.map(|lit| lit.abs_diff(index as u8) <= HIGHLIGHT_REACH) {
-                Some(true) => [255; 4],
-                Some(false) => [r / 2, g / 2, b / 2, a],
-                None => [r, g, b, a],
-            }
+        let selected = preset.place_of(request.view.layer);
+        let field = match &indexed {
+            Some((field, _)) if preset.indexed_by() == selected => Some(field.clone()),
+            _ => selected.and_then(|place| views[place].indexed.as_ref()).map(|&(field, _)| Arc::new(field.clone())),
+        };
+        let layers = views.iter().zip(preset.layers()).zip(&times).map(|((view, layer), &time)| LayerFrame {
+            id: layer.id(),
+            moving: view.moving.clone(),
+            runs_code: view.runs_code,
+            is_compiling: view.is_compiling,
+            code_error: view.code_error.map(|(error, code)| (error.clone(), code.clone())),
+            thumbnail: (views.len() > 1).then(|| thumbnail(view, layer, &picture)).flatten(),
+            time,
         });
-        Painter::new(colors, Cpu::default())
-            .paint(field.indices(), bytemuck::cast_slice_mut(Arc::make_mut(&mut image).pixels_mut()));
-        self.images.push(image.clone());
-        image
+        Frame {
+            preset: preset.clone(),
+            tick: renderer.now(),
+            size: *size,
+            image: paint_reusing(&mut self.images, &picture),
+            histogram: field.as_deref().map_or([0; 256], histogram),
+            highlight: field.as_deref().zip(request.view.highlight).map(|(field, index)| highlight(field, index)),
+            indexed,
+            field,
+            layers: layers.collect(),
+            is_ready,
+            finishing_time: started.elapsed().saturating_sub(times.iter().sum()),
+        }
     }
+}
+
+async fn follow(renderer: &mut Renderer<Shader>, request: &Request) {
+    let View { preset, size, .. } = &request.view;
+    let earlier = renderer.preset().clone();
+    if !Arc::ptr_eq(preset, &earlier) {
+        renderer.set_preset(preset.clone());
+        // With time standing still, the old title's flames would stay for good.
+        for layer in preset.layers().iter().filter(|layer| request.is_paused && has_new_title(layer, &earlier)) {
+            renderer.replay(layer.id());
+        }
+    }
+    renderer.resize(*size);
+    if request.loads_code {
+        renderer.begin_loading();
+    }
+    let idle_wait = if request.is_paused { TICK_BUDGET } else { Duration::ZERO };
+    renderer.finish_loading(if request.restart.is_some() { FIRST_CODE_WAIT } else { idle_wait }).await;
+    renderer.skip(request.restart.unwrap_or(0));
+}
+
+fn has_new_title(layer: &Layer, earlier: &Preset) -> bool {
+    let before = earlier.place_of(layer.id()).map(|place| &earlier.layers()[place]);
+    let Some((effect, before)) = layer.kind().effect().filter(|effect| effect.remembers).zip(before) else {
+        return false;
+    };
+    let has_moved = |param| effect.is_text_param(param) && layer.knob(param) != before.knob(param);
+    layer.text() != before.text() || effect.params().any(has_moved)
+}
+
+/// Runs the ticks, each with its share of the pointer's path, and spends what time is left on catching up.
+async fn advance(renderer: &mut Renderer<Shader>, request: &Request) {
+    let (started, layer, mut path) = (Instant::now(), request.view.layer, request.pointer.iter());
+    for left in (1..=request.ticks).rev() {
+        let share = path.len().div_ceil(left as usize);
+        path.by_ref().take(share).for_each(|&(at, is_pressed)| renderer.point(layer, at, is_pressed));
+        renderer.tick().await;
+        if started.elapsed() > TICK_BUDGET && !request.is_paused {
+            break;
+        }
+    }
+    path.for_each(|&(at, is_pressed)| renderer.point(layer, at, is_pressed));
+    while renderer.is_behind() {
+        renderer.catch_up().await;
+        if started.elapsed() > TICK_BUDGET {
+            break;
+        }
+    }
+}
+
+/// A picture as egui takes it.
+pub fn to_image(picture: &Picture) -> Arc<ColorImage> {
+    paint_reusing(&mut Vec::new(), picture)
+}
+
+fn paint_reusing(images: &mut Vec<Arc<ColorImage>>, picture: &Picture) -> Arc<ColorImage> {
+    let sides = [picture.size().width(), picture.size().height()];
+    images.retain(|image| image.resolution() == sides);
+    let free = images.iter().position(|image| Arc::strong_count(image) == 1);
+    let mut image =
+        free.map_or_else(|| Arc::new(ColorImage::filled(sides, Color32::TRANSPARENT)), |i| images.swap_remove(i));
+    picture.paint(Alpha::Premultiplied, bytemuck::cast_slice_mut(Arc::make_mut(&mut image).pixels_mut()));
+    images.push(image.clone());
+    image
+}
+
+/// A filter with no field of its own shows the whole picture.
+fn thumbnail(view: &LayerView, layer: &Layer, whole: &Picture) -> Option<Arc<ColorImage>> {
+    let own = view
+        .indexed
+        .as_ref()
+        .map(|(field, colors)| Picture::Indexed { field: Cow::Borrowed(field), colors: colors.clone() });
+    let picture = own.as_ref().or(Some(whole).filter(|_| !layer.kind().has_palette() && !layer.is_hidden))?;
+    Some(to_image(&picture.resampled(Size::clamped(80, 44))))
+}
+
+fn highlight(field: &Field, lit: u8) -> Arc<ColorImage> {
+    let veil = |index: u8| if lit.abs_diff(index) <= HIGHLIGHT_REACH { Color::WHITE } else { Color([0, 0, 0, 128]) };
+    to_image(&Picture::Indexed { field: Cow::Borrowed(field), colors: (0..=255).map(veil).collect() })
 }
 
 fn histogram(field: &Field) -> [u32; 256] {

@@ -1,165 +1,226 @@
 //! A preset playing into a texture. The window never waits for it.
 
 mod engine;
+mod frame;
 mod pace;
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc;
 use std::time::Duration;
 
-use effects::{Point, Preset};
-use egui::{Context, TextureFilter, TextureHandle, TextureOptions};
+use effects::Point;
+use egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
+use scene::{HEAD_START, LayerId, Preset};
 
 use self::engine::{Engine, Request};
-pub use self::engine::{Frame, Scene};
+pub use self::engine::{View, to_image};
+pub use self::frame::{Frame, LayerFrame};
 use self::pace::Pace;
-use crate::platform;
-use crate::ui::notices;
+use crate::worker::Worker;
 
 /// The pause in typing after which code is compiled, in seconds.
 const TYPING_PAUSE: f64 = 0.2;
-/// A preset opens this far in, if that is quick, so that fire and smoke are already going.
-const HEAD_START: u64 = 150;
 /// How often to look for a picture that is late, in seconds.
 const LATE_POLL: f64 = 0.009;
+/// A restart waits this many seconds for the last picture, and then leaves its engine to finish alone.
+const LONGEST_HOLD_UP: f64 = 0.15;
+/// In bytes. A picture that needs more is not played without asking.
+const USUAL_ALLOWANCE: u64 = 1 << 30;
 const SHARP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
-pub struct Live {
+pub struct Playback {
     pub is_paused: bool,
     pub speed: f64,
     pub fps_cap: f64,
+}
+
+/// The latest frame, as textures.
+#[derive(Default)]
+pub struct Textures {
+    pub picture: Option<TextureHandle>,
+    pub highlight: Option<TextureHandle>,
+    /// A layer that has stopped showing keeps its last.
+    pub thumbnails: HashMap<LayerId, TextureHandle>,
+}
+
+pub struct Live {
+    pub playback: Playback,
     pub frame: Option<Frame>,
-    pub texture: Option<TextureHandle>,
+    pub textures: Textures,
+    /// The bytes that it may take, and those that the last view would have taken if that was more.
+    pub allowance: u64,
+    pub refused: Option<u64>,
     /// Started by a restart, which is also the way back if it ever stops.
-    engine: Option<Link>,
-    is_busy: bool,
+    engine: Option<Worker<Request, Frame>>,
+    asked_at: f64,
     pace: Pace,
-    shown: Option<Scene>,
+    shown: Option<View>,
     /// What the next request carries.
-    restarts: bool,
-    extra_ticks: u64,
+    restart: Option<u64>,
+    steps: u64,
     pointer: Vec<(Point, bool)>,
-    /// The latest code, and when it is to be compiled.
+    pressed_at: Option<Point>,
+    /// The latest preset, and when the code that is being typed in it is to be compiled.
     typed: Option<Arc<Preset>>,
     compile_at: Option<f64>,
-}
-
-/// The two ways to an engine, which runs until they are dropped.
-struct Link {
-    requests: async_channel::Sender<Request>,
-    frames: mpsc::Receiver<Frame>,
-}
-
-impl Link {
-    fn start() -> Self {
-        let ((requests, inbox), (outbox, frames)) = (async_channel::unbounded::<Request>(), mpsc::channel());
-        platform::spawn(async move || {
-            let mut engine = None;
-            while let Ok(request) = inbox.recv().await {
-                _ = outbox.send(engine.get_or_insert_with(|| Engine::new(&request.scene)).serve(request).await);
-            }
-        });
-        Self { requests, frames }
-    }
 }
 
 impl Default for Live {
     fn default() -> Self {
         Self {
-            is_paused: false,
-            speed: 1.0,
-            fps_cap: 60.0,
+            playback: Playback { is_paused: false, speed: 1.0, fps_cap: 60.0 },
             frame: None,
-            texture: None,
+            textures: Textures::default(),
+            allowance: USUAL_ALLOWANCE,
+            refused: None,
             engine: None,
-            is_busy: false,
+            asked_at: 0.0,
             pace: Pace::default(),
             shown: None,
-            restarts: true,
-            extra_ticks: HEAD_START,
+            restart: Some(HEAD_START),
+            steps: 0,
             pointer: Vec::new(),
+            pressed_at: None,
             typed: None,
             compile_at: None,
         }
     }
 }
 
-impl Live {
-    pub fn restart(&mut self) {
-        (self.restarts, self.extra_ticks) = (true, 0);
+fn updated(
+    ctx: &Context,
+    texture: Option<TextureHandle>,
+    image: &Arc<ColorImage>,
+    options: TextureOptions,
+) -> TextureHandle {
+    match texture.filter(|texture| texture.resolution() == image.resolution()) {
+        Some(mut texture) => {
+            texture.set_partial([0, 0], image.clone(), options);
+            texture
+        }
+        None => ctx.load_texture("picture", image.clone(), options),
+    }
+}
+
+impl Textures {
+    fn follow(&mut self, ctx: &Context, frame: &Frame) {
+        self.picture = Some(updated(ctx, self.picture.take(), &frame.image, SHARP));
+        self.highlight = frame.highlight.as_ref().map(|image| updated(ctx, self.highlight.take(), image, SHARP));
+        self.thumbnails.retain(|&id, _| frame.layer(id).is_some());
+        for (id, image) in frame.layers.iter().filter_map(|layer| Some((layer.id, layer.thumbnail.as_ref()?))) {
+            let texture = updated(ctx, self.thumbnails.remove(&id), image, TextureOptions::LINEAR);
+            self.thumbnails.insert(id, texture);
+        }
+    }
+}
+
+impl View {
+    /// With the images on their way to the screen, and the texture there.
+    fn memory(&self) -> u64 {
+        self.preset.memory(self.size) + 14 * self.size.area() as u64
     }
 
-    /// Restarts for another preset.
+    fn is_same(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.preset, &other.preset) || self.preset.is_same(&other.preset))
+            && (self.size, self.layer, self.highlight) == (other.size, other.layer, other.highlight)
+    }
+}
+
+fn has_retyped_code(before: &Preset, now: &Preset) -> bool {
+    now.layers()
+        .iter()
+        .any(|layer| before.place_of(layer.id()).is_some_and(|place| before.layers()[place].code() != layer.code()))
+}
+
+impl Live {
+    pub fn restart(&mut self) {
+        (self.restart, self.steps) = (Some(0), 0);
+    }
+
+    /// Restarts for another preset, far enough in that fire and smoke are already going.
     pub fn open(&mut self) {
-        (self.restarts, self.extra_ticks) = (true, HEAD_START);
+        (self.restart, self.steps, self.allowance) = (Some(HEAD_START), 0, USUAL_ALLOWANCE);
     }
 
     pub fn step(&mut self) {
-        (self.is_paused, self.extra_ticks) = (true, self.extra_ticks + 1);
+        (self.playback.is_paused, self.steps) = (true, self.steps + 1);
     }
 
     pub fn point(&mut self, at: Point, is_pressed: bool) {
-        if self.is_paused {
+        if self.playback.is_paused || self.refused.is_some() {
             self.pointer.clear();
         }
-        self.pointer.push((at, is_pressed && !self.is_paused));
+        self.pointer.push((at, is_pressed && !self.playback.is_paused));
+        self.pressed_at = is_pressed.then_some(at);
+    }
+
+    /// Ends a stroke where it is.
+    pub fn lift(&mut self) {
+        self.pressed_at.into_iter().for_each(|at| self.point(at, false));
+    }
+
+    /// Whether the engine has ended through a fault. That is told once.
+    pub fn has_just_stopped(&mut self) -> bool {
+        self.engine.take_if(|engine| engine.has_stopped()).is_some()
     }
 
     /// Takes the finished picture, if there is one. Call it at the start of a frame.
     pub fn receive(&mut self, ctx: &Context) -> Option<&Frame> {
-        let received = self.engine.as_ref()?.frames.try_recv();
-        if matches!(received, Err(mpsc::TryRecvError::Disconnected)) {
-            (self.engine, self.is_busy) = (None, false);
-            notices::error(
-                ctx,
-                "The picture stopped, through a fault in demolab. Your work is kept. Restart tries again.",
-            );
-        }
-        let frame = received.ok()?;
-        self.is_busy = false;
-        match &mut self.texture {
-            Some(texture) if texture.resolution() == frame.image.resolution() => {
-                texture.set_partial([0, 0], frame.image.clone(), SHARP)
-            }
-            texture => *texture = Some(ctx.load_texture("picture", frame.image.clone(), SHARP)),
-        }
+        let frame = self.engine.as_mut()?.receive()?;
+        self.textures.follow(ctx, &frame);
         Some(self.frame.insert(frame))
     }
 
     /// Asks for the next picture, if one is due or anything changed. Call it at the end of a frame.
-    pub fn request(&mut self, ctx: &Context, scene: Scene) {
-        if self.restarts {
-            self.engine.get_or_insert_with(Link::start);
+    pub fn request(&mut self, ctx: &Context, view: View) {
+        let (now, Playback { is_paused, speed, fps_cap }) = (ctx.time(), &self.playback);
+        let refused = Some(view.memory()).filter(|&memory| memory > self.allowance);
+        if std::mem::replace(&mut self.refused, refused) != refused {
+            ctx.request_repaint();
         }
-        let (Some(engine), now) = (&self.engine, ctx.time()) else { return };
-        if self.typed.replace(scene.preset.clone()).is_some_and(|typed| typed.code() != scene.preset.code()) {
+        if refused.is_some() {
+            (self.engine, self.frame, self.textures, self.restart) =
+                (None, None, Textures::default(), Some(HEAD_START));
+            return;
+        }
+        if self.restart.is_some() {
+            self.engine.take_if(|engine| engine.is_busy() && now - self.asked_at > LONGEST_HOLD_UP);
+            let mut engine = Engine::default();
+            // It wakes nobody: the window comes by for each picture when that is due.
+            self.engine.get_or_insert_with(|| {
+                Worker::start(Arc::new(|| {}), async move |request| engine.serve(request).await)
+            });
+        }
+        let Some(engine) = &mut self.engine else { return };
+        if self.typed.replace(view.preset.clone()).is_some_and(|typed| has_retyped_code(&typed, &view.preset)) {
             self.compile_at = Some(now + TYPING_PAUSE);
         }
-        if self.is_paused {
+        if *is_paused {
             self.pace.stop();
         }
-        let is_late = self.is_busy;
-        let is_due = !self.is_paused && self.pace.wait(now) == 0.0;
-        let loads_code = self.restarts || self.compile_at.is_some_and(|at| at <= now);
-        let has_changed = self.shown.as_ref() != Some(&scene) || self.extra_ticks > 0;
-        if !self.is_busy && (is_due || loads_code || has_changed && (self.is_paused || self.pace.wait(now) > 0.02)) {
-            self.compile_at.take_if(|_| loads_code);
-            let ticks = if is_due { self.pace.take(now, self.speed, self.fps_cap) } else { 0 };
-            let request = Request {
-                scene: self.shown.insert(scene).clone(),
-                restarts: std::mem::take(&mut self.restarts),
-                loads_code,
-                ticks: ticks + std::mem::take(&mut self.extra_ticks),
+        let (is_late, is_due) = (engine.is_busy(), !is_paused && self.pace.wait(now) == 0.0);
+        let is_urgent = self.restart.is_some() || self.compile_at.is_some_and(|at| at <= now);
+        let is_unfinished = self.frame.as_ref().is_some_and(|frame| !frame.is_ready);
+        let has_changed =
+            !self.shown.as_ref().is_some_and(|shown| shown.is_same(&view)) || self.steps > 0 || is_unfinished;
+        if !is_late && (is_due || is_urgent || has_changed && (*is_paused || self.pace.wait(now) > 0.02)) {
+            self.compile_at.take_if(|_| is_urgent);
+            let ticks = if is_due { self.pace.take(now, *speed, *fps_cap) } else { 0 };
+            engine.send(Request {
+                view: self.shown.insert(view).clone(),
+                restart: self.restart.take(),
+                loads_code: self.compile_at.is_none(),
+                is_paused: *is_paused,
+                ticks: ticks + std::mem::take(&mut self.steps),
                 pointer: std::mem::take(&mut self.pointer),
-            };
-            _ = engine.requests.try_send(request);
-            self.is_busy = true;
+            });
+            self.asked_at = now;
         }
 
-        let next_picture = (!self.is_paused).then(|| self.pace.wait(now));
+        let next_picture = (!is_paused).then(|| self.pace.wait(now));
         // Whatever is due next, a picture that is still being drawn should not wait long for the screen.
         let pickup =
-            self.is_busy.then_some(if self.is_paused || is_late && is_due { LATE_POLL } else { 2.0 * LATE_POLL });
+            engine.is_busy().then_some(if *is_paused || is_late && is_due { LATE_POLL } else { 2.0 * LATE_POLL });
         let wake = if is_late && is_due { pickup } else { next_picture.into_iter().chain(pickup).reduce(f64::min) };
         for wait in wake.into_iter().chain(self.compile_at.map(|at| (at - now).max(LATE_POLL))) {
             ctx.request_repaint_after(Duration::from_secs_f64(wait));

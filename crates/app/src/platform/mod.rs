@@ -1,4 +1,4 @@
-//! All that differs between the desktop and the browser: files, storage, threads and start-up.
+//! All that differs between the desktop and the browser: files, storage, the clipboard and threads.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
@@ -10,12 +10,25 @@ pub use desktop::*;
 #[cfg(target_arch = "wasm32")]
 pub use web::*;
 
+/// In the store, which work was on screen last. Each browser tab remembers its own as well.
+pub const LATEST_KEY: &str = "latest.json";
+/// In the store while restored code is starting. A browser tab that closes in good order removes it.
+pub const STARTING_KEY: &str = "starting-code";
+
 /// What came of asking the system for a file.
 pub enum Answer<T> {
     Chosen(T),
     Cancelled,
     /// This desktop has no file dialog, so the window must ask by itself.
     NoDialog,
+}
+
+/// A text in the store.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Listed {
+    /// When it was written, since 1970.
+    pub time: std::time::Duration,
+    pub key: String,
 }
 
 /// A number that is new each time.

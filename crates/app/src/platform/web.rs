@@ -1,35 +1,80 @@
 use std::cell::Cell;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use effects::{Preset, share};
 use export::{Settings, Target};
+use scene::{Picture, Preset};
 use shader::Shader;
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 
-use super::Answer;
+use super::{Answer, Listed};
 use crate::input::Input;
-use crate::play::{self, Playlist};
-use crate::work::Opening;
-use crate::workbench::{Options, Workbench};
 
 pub const HAS_FILES: bool = false;
-/// A tab can close at any moment, and storage is quick.
-pub const AUTOSAVE_DELAY: Duration = Duration::from_millis(30);
+/// A tab can close at any moment.
+pub const AUTOSAVE_DELAY: Duration = Duration::ZERO;
 
-/// Sites on one host share their storage.
-const KEY_PREFIX: &str = "demolab/";
+/// `web/host.js` and `web/store.js`, which say what each does.
+mod host {
+    use wasm_bindgen::prelude::*;
 
-fn window() -> web_sys::Window {
-    web_sys::window().expect("the page has a window")
+    #[wasm_bindgen(raw_module = "./host.js")]
+    extern "C" {
+        pub async fn sleep(milliseconds: f64);
+        pub fn site() -> String;
+        #[wasm_bindgen(js_name = setTitle)]
+        pub fn set_title(title: &str);
+        #[wasm_bindgen(js_name = setFullScreen)]
+        pub fn set_full_screen(is_full_screen: bool);
+        #[wasm_bindgen(js_name = setClosingLosesWork)]
+        pub fn set_closing_loses_work(loses_work: bool);
+        #[wasm_bindgen(catch, js_name = copyText)]
+        pub async fn copy_text(text: &str) -> Result<(), JsValue>;
+        #[wasm_bindgen(js_name = showForCopying)]
+        pub fn show_for_copying(text: &str);
+        #[wasm_bindgen(catch, js_name = copyPng)]
+        pub async fn copy_png(png: &[u8]) -> Result<(), JsValue>;
+
+        pub type Download;
+        #[wasm_bindgen(constructor)]
+        pub fn new() -> Download;
+        #[wasm_bindgen(method, catch)]
+        pub fn add(this: &Download, bytes: &[u8]) -> Result<(), JsValue>;
+        #[wasm_bindgen(method, catch)]
+        pub async fn offer(this: &Download, name: &str) -> Result<(), JsValue>;
+    }
+
+    #[wasm_bindgen(raw_module = "./store.js")]
+    extern "C" {
+        #[wasm_bindgen(catch)]
+        pub async fn list(folder: &str) -> Result<JsValue, JsValue>;
+        #[wasm_bindgen(catch)]
+        pub async fn read(key: &str) -> Result<JsValue, JsValue>;
+        #[wasm_bindgen(catch)]
+        pub async fn write(key: &str, text: &str) -> Result<(), JsValue>;
+        #[wasm_bindgen(catch)]
+        pub async fn rename(from: &str, to: &str) -> Result<(), JsValue>;
+        #[wasm_bindgen(catch)]
+        pub async fn remove(key: &str) -> Result<(), JsValue>;
+        #[wasm_bindgen(catch)]
+        pub async fn claim(key: &str) -> Result<JsValue, JsValue>;
+        pub fn release(key: &str);
+    }
 }
 
+pub use host::set_closing_loses_work;
+
 fn failure(error: JsValue) -> io::Error {
-    io::Error::other(error.dyn_ref::<js_sys::Error>().map_or(format!("{error:?}"), |error| error.message().into()))
+    let part =
+        |name: &str| js_sys::Reflect::get(&error, &name.into()).ok()?.as_string().filter(|text| !text.is_empty());
+    io::Error::other(match part("name").as_deref() {
+        Some("QuotaExceededError") => "the browser has no more room for this site".into(),
+        name => part("message").or(name.map(String::from)).unwrap_or_else(|| format!("{error:?}")),
+    })
 }
 
 /// Runs a task between the page's frames.
@@ -37,11 +82,11 @@ pub fn spawn<F: Future<Output = ()> + 'static>(task: impl FnOnce() -> F + Send +
     spawn_local(task());
 }
 
+/// A page gets no time for a last job, which is why it keeps every change at once.
+pub fn before_exit(_: impl Future<Output = ()>) {}
+
 pub async fn sleep(time: Duration) {
-    let timer = js_sys::Promise::new(&mut |resolve, _| {
-        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, time.as_millis() as i32);
-    });
-    _ = JsFuture::from(timer).await;
+    host::sleep(time.as_secs_f64() * 1e3).await;
 }
 
 /// Lets the page have its turn, if work has gone on for a good part of a frame.
@@ -54,72 +99,79 @@ pub async fn breathe() {
 }
 
 pub fn site() -> Option<String> {
-    let location = window().location();
-    Some(location.origin().ok()? + &location.pathname().ok()?)
+    Some(host::site())
 }
 
-/// Named texts in the browser's local storage, each after a line with the time of writing.
+pub fn set_title(_: &egui::Context, title: &str) {
+    host::set_title(title);
+}
+
+pub fn set_full_screen(_: &egui::Context, is_full_screen: bool) {
+    host::set_full_screen(is_full_screen);
+}
+
+pub async fn copy_text(text: &str) -> bool {
+    host::copy_text(text).await.is_ok()
+}
+
+/// Without a clipboard, nothing can be copied out of the canvas.
+pub fn show_for_copying(text: &str) -> bool {
+    host::show_for_copying(text);
+    true
+}
+
+pub async fn copy_picture(picture: &Picture<'_>) -> bool {
+    let Ok(png) = export::still(picture, None) else { return false };
+    host::copy_png(&png).await.is_ok()
+}
+
+/// A download never replaces anything by itself.
+pub fn is_same_file(_: &Path, _: &Path) -> bool {
+    false
+}
+
+/// Named texts in the browser's IndexedDB.
 #[derive(Clone)]
 pub struct Store;
 
-pub struct Claim;
+/// Marks a key as in use by this tab, until dropped or the tab goes.
+pub struct Claim(String);
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        host::release(&self.0);
+    }
+}
 
 impl Store {
-    fn storage() -> io::Result<web_sys::Storage> {
-        window()
-            .local_storage()
-            .map_err(failure)?
-            .ok_or_else(|| io::Error::other("this browser has storage turned off"))
-    }
-
-    fn dated(key: &str) -> io::Result<(u64, String)> {
-        let item = Self::storage()?
-            .get_item(&format!("{KEY_PREFIX}{key}"))
-            .map_err(failure)?
-            .ok_or(io::ErrorKind::NotFound)?;
-        let (time, text) = item.split_once('\n').unwrap_or(("", &item));
-        Ok((time.parse().unwrap_or(0), text.into()))
-    }
-
     pub fn describe(&self, key: &str) -> String {
-        format!("{KEY_PREFIX}{key} in this browser's storage")
+        format!("{key} in this browser's storage")
     }
 
-    pub fn list(&self, folder: &str) -> Vec<String> {
-        let Ok(storage) = Self::storage() else { return Vec::new() };
-        let keys = (0..storage.length().unwrap_or(0))
-            .filter_map(|i| Some(storage.key(i).ok()??.strip_prefix(KEY_PREFIX)?.to_owned()));
-        let mut keys: Vec<_> =
-            keys.filter(|key| key.split_once('/').is_some_and(|(first, _)| first == folder)).collect();
-        keys.sort_by_cached_key(|key| std::cmp::Reverse(Self::dated(key).map_or(0, |(time, _)| time)));
-        keys
+    pub async fn list(&self, folder: &str) -> Vec<Listed> {
+        let json = host::list(folder).await.ok().and_then(|json| json.as_string()).unwrap_or_default();
+        let listed = |(key, milliseconds)| Listed { time: Duration::from_millis(milliseconds), key };
+        serde_json::from_str::<Vec<_>>(&json).unwrap_or_default().into_iter().map(listed).collect()
     }
 
-    pub fn read(&self, key: &str) -> io::Result<Vec<u8>> {
-        Self::dated(key).map(|(_, text)| text.into_bytes())
+    pub async fn read(&self, key: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(host::read(key).await.map_err(failure)?.as_string().map(String::into_bytes))
     }
 
-    pub fn write(&self, key: &str, text: &str) -> io::Result<()> {
-        Self::storage()?
-            .set_item(&format!("{KEY_PREFIX}{key}"), &format!("{}\n{text}", js_sys::Date::now() as u64))
-            .map_err(failure)
+    pub async fn write(&self, key: &str, text: &str) -> io::Result<()> {
+        host::write(key, text).await.map_err(failure)
     }
 
-    pub fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        self.write(to, &Self::dated(from)?.1).map(|()| self.remove(from))
+    pub async fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        host::rename(from, to).await.map_err(failure)
     }
 
-    pub fn remove(&self, key: &str) {
-        _ = Self::storage().map(|storage| storage.remove_item(&format!("{KEY_PREFIX}{key}")));
+    pub async fn remove(&self, key: &str) -> io::Result<()> {
+        host::remove(key).await.map_err(failure)
     }
 
-    pub fn claim_new(&self, key: &str) -> Option<Claim> {
-        window().session_storage().ok()??.set_item(&format!("{KEY_PREFIX}{key}"), "").ok().map(|()| Claim)
-    }
-
-    /// Tabs cannot tell which of them are alive, so each writes only to keys that it made itself.
-    pub fn claim(&self, key: &str) -> Option<Claim> {
-        window().session_storage().ok()??.get_item(&format!("{KEY_PREFIX}{key}")).ok()?.map(|_| Claim)
+    pub async fn claim(&self, key: &str) -> io::Result<Option<Claim>> {
+        Ok(host::claim(key).await.map_err(failure)?.is_truthy().then(|| Claim(key.into())))
     }
 }
 
@@ -138,42 +190,39 @@ pub async fn ask_to_save(_title: &str, suggestion: &Path) -> Answer<PathBuf> {
 pub fn read_dropped(file: egui::DroppedFileHandle, deliver: impl FnOnce(Result<Input>) + Send + 'static) {
     spawn_local(async move {
         let name = file.path().to_string_lossy();
-        deliver(
-            file.bytes_async()
-                .await
-                .map(|bytes| Input::new(&name, bytes))
-                .map_err(|error| anyhow!("cannot read {name}: {error}")),
-        );
+        let bytes = file.bytes_async().await.map_err(|error| anyhow!("cannot read {name}: {error}"));
+        deliver(bytes.map(|bytes| Input::new(&name, bytes)));
     });
 }
 
-pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let download = || {
-        let blob = web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)))?;
-        let address = web_sys::Url::create_object_url_with_blob(&blob)?;
-        let link: web_sys::HtmlAnchorElement =
-            window().document().ok_or(JsValue::NULL)?.create_element("a")?.unchecked_into();
-        link.set_href(&address);
-        link.set_download(&path.to_string_lossy());
-        link.click();
-        spawn_local(async move {
-            sleep(Duration::from_secs(60)).await;
-            _ = web_sys::Url::revoke_object_url(&address);
-        });
+impl Write for &host::Download {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.add(bytes).map(|()| bytes.len()).map_err(failure)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    };
-    download().map_err(failure)
+    }
 }
 
+pub async fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let download = host::Download::new();
+    (&download).write_all(bytes)?;
+    download.offer(&path.to_string_lossy()).await.map_err(failure)
+}
+
+/// The file gathers outside the program's memory, of which a browser gives only a few gigabytes.
 pub async fn export(
     preset: &Preset,
     settings: &Settings,
     path: &Path,
     progress: impl AsyncFnMut(f32) -> bool,
 ) -> Result<(), export::Error> {
-    let mut bytes = Vec::new();
-    export::render(preset, settings, Target::Stream(&mut bytes), Shader::default, progress).await?;
-    Ok(save(path, &bytes)?)
+    let download = host::Download::new();
+    let mut out = io::BufWriter::with_capacity(8 << 20, &download);
+    export::render(preset, settings, Target::Stream(&mut out), Shader::patient, progress).await?;
+    out.flush()?;
+    Ok(download.offer(&path.to_string_lossy()).await.map_err(failure)?)
 }
 
 /// A page cannot watch files.
@@ -183,52 +232,4 @@ impl Watch {
     pub fn new(_: &Path, _: impl Fn() + Send + 'static) -> Result<Self> {
         Ok(Self)
     }
-}
-
-/// Starts the workbench, or with `?play` the picture alone, in the page's canvas.
-pub fn start() {
-    std::panic::set_hook(Box::new(|panic| {
-        tell(&format!("demolab stopped: {panic}. Reload the page, and your work comes back."))
-    }));
-    spawn_local(async {
-        match run().await {
-            Ok(()) => tell(""),
-            Err(error) => tell(&format!("{error:#}")),
-        }
-    });
-}
-
-/// Puts words over the page. No words clear it.
-fn tell(message: &str) {
-    if let Some(status) = window().document().and_then(|page| page.get_element_by_id("status")) {
-        status.set_text_content(Some(message));
-    }
-}
-
-async fn run() -> Result<()> {
-    let location = window().location();
-    let (query, fragment) = (location.search().map_err(failure)?, location.hash().map_err(failure)?);
-    let linked = (fragment.len() > 1)
-        .then(|| share::decode(&fragment).map_err(|error| anyhow!("The link does not open: {error}")));
-    let create: eframe::AppCreator = if query.split(['?', '&', '=']).any(|word| word == "play") {
-        let presets = linked.transpose()?.map_or_else(play::whole_gallery, |preset| vec![preset]);
-        let playlist = Playlist { presets, is_embedded: true, report: |problem| tell(&problem), ..Playlist::default() };
-        Box::new(|context| Ok(Box::new(play::Show::new(&context.egui_ctx, playlist))))
-    } else {
-        // A reload must bring back the visitor's edits, and not the link again.
-        _ = window()
-            .history()
-            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", site().as_deref()));
-        let opening = linked.map(|linked| linked.map(Opening::unsaved));
-        Box::new(|context| {
-            Ok(Box::new(Workbench::new(&context.egui_ctx, Options { store: Store, opening, has_system_dialogs: true })))
-        })
-    };
-    let canvas = window()
-        .document()
-        .and_then(|page| page.get_element_by_id("demolab"))
-        .ok_or_else(|| anyhow!("the page has no canvas"))?;
-    let options = eframe::WebOptions { dithering: false, ..Default::default() };
-    let started = eframe::WebRunner::new().start(canvas.unchecked_into(), options, create).await;
-    started.map_err(|_| anyhow!("demolab needs WebGL, which is missing or turned off in this browser."))
 }

@@ -2,19 +2,33 @@
 
 use effects::{Point, Size};
 use egui::emath::GuiRounding;
-use egui::{Color32, CursorIcon, Event, Id, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, Context, CursorIcon, Event, FontId, Id, Layout, Pos2, Rect, Role, Sense, Ui, UiBuilder, Vec2,
+    WidgetInfo, pos2, vec2,
+};
 
-use super::widgets::paint_checkerboard;
+use super::widgets::{paint_checkerboard, primary};
+use super::{gestures, theme};
 use crate::live::Live;
 
-pub struct Shown {
-    /// The canvas that the next picture should have.
-    pub size: Size,
-    /// The index under the pointer.
-    pub pointed: Option<u8>,
+/// The pixels of `area`, or the `fixed` size, and how many of the screen's go to each of those.
+fn fit(ctx: &Context, area: Rect, fixed: Option<Size>) -> (Vec2, f32) {
+    let room = (area.size() * ctx.pixels_per_point()).floor().max(Vec2::splat(1.0));
+    let wanted = fixed.map_or(room, |size| vec2(size.width() as f32, size.height() as f32));
+    let zoom = (room / wanted).min_elem();
+    (wanted, if zoom >= 1.0 { zoom.floor() } else { zoom })
+}
+
+/// The canvas for a picture that is shown in `area`.
+pub fn canvas_size(ctx: &Context, area: Rect, fixed: Option<Size>) -> Size {
+    let (wanted, largest) =
+        (fit(ctx, area, fixed).0, ctx.input(|input| input.max_texture_side).min(Size::MAX_SIDE) as f32);
+    let sides = wanted * (largest / wanted.max_elem()).min(1.0);
+    Size::clamped(sides.x as usize, sides.y as usize)
 }
 
 /// Shows the picture within `area`: filling it, or at its `fixed` size enlarged by a whole number.
+/// Returns the selected layer's index under the pointer.
 pub fn picture_ui(
     ui: &mut Ui,
     id: Id,
@@ -22,35 +36,41 @@ pub fn picture_ui(
     fixed: Option<Size>,
     live: &mut Live,
     has_checkerboard: bool,
-) -> Shown {
-    let pixels_per_point = ui.pixels_per_point();
-    let room = (area.size() * pixels_per_point).floor().max(Vec2::splat(1.0));
-    let wanted = fixed.map_or(room, |size| vec2(size.width() as f32, size.height() as f32));
-    let largest = ui.input(|input| input.max_texture_side).min(Size::MAX_SIDE) as f32;
-    let sides = wanted * (largest / wanted.max_elem()).min(1.0);
-    let zoom = (room / wanted).min_elem();
-    let shown = wanted * if zoom >= 1.0 { zoom.floor() } else { zoom } / pixels_per_point;
+) -> Option<u8> {
+    let ((wanted, zoom), pixels_per_point) = (fit(ui.ctx(), area, fixed), ui.pixels_per_point());
+    let shown = wanted * zoom / pixels_per_point;
     let rect = Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(pixels_per_point), shown);
-
-    if let (Some(texture), Some(frame)) = (&live.texture, &live.frame) {
-        if has_checkerboard && !frame.table.is_opaque() {
-            paint_checkerboard(ui.painter(), rect, 10.0);
-        }
+    if has_checkerboard && live.frame.as_ref().is_some_and(|frame| !frame.preset.is_opaque()) {
+        paint_checkerboard(ui.painter(), rect, 10.0);
+    }
+    for texture in live.textures.picture.iter().chain(&live.textures.highlight) {
         ui.painter().image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
     }
     let response = ui.interact(rect, id, Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
     follow_pointer(&response, live);
-    let pointed = response.hover_pos().zip(live.frame.as_ref()).and_then(|(at, frame)| {
-        let (share, size) = ((at - rect.min) / rect.size(), frame.field.size());
-        frame
-            .field
-            .rows()
-            .nth((share.y * size.height() as f32) as usize)?
-            .get((share.x * size.width() as f32) as usize)
-            .copied()
-    });
-    Shown { size: Size::clamped(sides.x as usize, sides.y as usize), pointed }
+    let (share, field) = ((response.hover_pos()? - rect.min) / rect.size(), live.frame.as_ref()?.field.as_ref()?);
+    let row = field.rows().nth((share.y * field.size().height() as f32) as usize)?;
+    row.get((share.x * row.len() as f32) as usize).copied()
+}
+
+/// Says in a corner of the picture why it is not the preset's.
+pub fn paint_remark(ui: &Ui, area: Rect, text: String, color: Color32) {
+    let words = ui.painter().layout(text, FontId::proportional(13.0), color, area.width() - 40.0);
+    let rect = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(20.0, -20.0), words.size());
+    ui.painter().rect_filled(rect.expand(8.0), theme::RADIUS, theme::POPUP);
+    ui.painter().galley(rect.min, words, color);
+}
+
+/// Stands in for a picture that needs so many `bytes`. Returns whether to play it anyway.
+pub fn too_large_ui(ui: &mut Ui, area: Rect, bytes: u64, fixed: &mut Option<Size>) -> bool {
+    let middle = Rect::from_center_size(area.center(), vec2(area.width().min(380.0) - 20.0, 130.0));
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(middle).layout(Layout::top_down(egui::Align::Center)));
+    ui.label(format!("At this size the picture needs about {:.1} GB of memory.", bytes as f64 / 1e9));
+    if fixed.is_some() && ui.add(primary("Fit it to the window")).clicked() {
+        *fixed = None;
+    }
+    ui.button("Play it anyway").clicked()
 }
 
 /// Passes on every place that the pointer was reported at, not only its last, so that fast curves stay curves.
@@ -61,9 +81,12 @@ fn follow_pointer(response: &egui::Response, live: &mut Live) {
     };
     let is_held = response.is_pointer_button_down_on();
     if !(is_held || response.hovered() || response.drag_stopped()) {
-        return;
+        return live.lift();
     }
     response.ctx.input(|input| {
+        if gestures::is_cancelled(&input.events) {
+            return live.lift();
+        }
         let mut is_pressed = (is_held || response.drag_stopped()) && !input.pointer.any_pressed();
         for event in &input.events {
             match *event {
@@ -78,10 +101,15 @@ fn follow_pointer(response: &egui::Response, live: &mut Live) {
     });
 }
 
-pub fn hide_still_pointer(ui: &Ui) {
-    const STILL_SECONDS: f32 = 1.5;
-    match STILL_SECONDS - ui.input(|input| input.pointer.time_since_last_movement()) {
-        left if left > 0.0 => ui.ctx().request_repaint_after_secs(left),
-        _ => ui.ctx().set_cursor_icon(CursorIcon::None),
+/// Hides the pointer once it has been still for a while. Returns whether it is hidden.
+pub fn hide_still_pointer(ui: &Ui) -> bool {
+    const STILL_SECONDS: f32 = 2.5;
+    let left = STILL_SECONDS
+        - ui.input(|input| input.pointer.time_since_last_movement().min(input.pointer.time_since_last_click()));
+    if left > 0.0 {
+        ui.ctx().request_repaint_after_secs(left)
+    } else {
+        ui.ctx().set_cursor_icon(CursorIcon::None)
     }
+    left <= 0.0
 }

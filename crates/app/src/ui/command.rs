@@ -1,8 +1,11 @@
 //! What the panels and the keys can ask of the workbench.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use scene::{Kind, Layer, LayerId};
 
-use crate::work::Entry;
+use super::fields;
+use crate::platform;
+use crate::work::{Change, Entry};
 
 /// A command that needs no details, and so can have a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +29,7 @@ pub enum Action {
     Step,
     Restart,
     FullScreen,
+    LeaveFullScreen,
     Shortcuts,
     ImportPalette,
     DarkToTransparent,
@@ -35,13 +39,19 @@ pub enum Action {
 pub enum Command {
     Do(Action),
     Pick(Entry),
-    Duplicate(Entry),
-    Rename { key: String, name: String },
-    Delete { key: String, name: String },
-    Undelete { key: String },
-    KeepPalette { name: String },
+    Library(Box<Change>),
+    SwitchEffect(Kind),
+    AddLayers(Vec<Layer>),
+    CopyLayer(LayerId),
+    CopyText(String),
     ExportPalette(&'static palette::files::Format),
-    StartExport,
+    Export(export::Settings),
+}
+
+impl From<Change> for Command {
+    fn from(change: Change) -> Self {
+        Self::Library(Box::new(change))
+    }
 }
 
 const fn key(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
@@ -50,12 +60,13 @@ const fn key(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
 
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-pub const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
+const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (key(Modifiers::NONE, Key::Space), Action::TogglePause),
     (key(Modifiers::NONE, Key::Period), Action::Step),
     (key(Modifiers::NONE, Key::R), Action::Restart),
     (key(Modifiers::NONE, Key::F), Action::FullScreen),
     (key(Modifiers::NONE, Key::X), Action::Surprise),
+    (key(Modifiers::NONE, Key::N), Action::New),
     (key(Modifiers::NONE, Key::P), Action::SaveFrame),
     (key(Modifiers::NONE, Key::C), Action::CopyFrame),
     (key(Modifiers::NONE, Key::F1), Action::Shortcuts),
@@ -72,7 +83,20 @@ pub const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (key(Modifiers::COMMAND, Key::Y), Action::Redo),
 ];
 
+/// A browser keeps Ctrl+N to itself.
+pub fn shortcuts() -> impl Iterator<Item = (KeyboardShortcut, Action)> {
+    SHORTCUTS
+        .iter()
+        .copied()
+        .filter(|(shortcut, _)| platform::site().is_none() || *shortcut != key(Modifiers::COMMAND, Key::N))
+}
+
 impl Action {
+    /// Whether it makes sense to click it twice in a row.
+    pub fn is_repeatable(self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Step | Self::Surprise | Self::TogglePause)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::New => "New",
@@ -94,6 +118,7 @@ impl Action {
             Self::Step => "Step one tick",
             Self::Restart => "Restart",
             Self::FullScreen => "Full screen",
+            Self::LeaveFullScreen => "Leave full screen",
             Self::Shortcuts => "Shortcuts",
             Self::ImportPalette => "Import",
             Self::DarkToTransparent => "Make dark transparent",
@@ -114,9 +139,7 @@ pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
     let is_typing = ctx.text_edit_focused();
     let focused = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
     let is_on_button = focused.is_some_and(|widget| !widget.sense.senses_drag());
-    // The code and the title are undone with the rest of the work. Other text boxes undo themselves.
-    let has_own_undo = is_typing
-        && !ctx.memory(|memory| memory.has_focus(super::editor::id()) || memory.has_focus(super::params::text_id()));
+    let has_own_undo = fields::is_typing_aside(ctx);
     let mut actions = Vec::new();
     ctx.input_mut(|input| {
         input.events.retain(|event| {

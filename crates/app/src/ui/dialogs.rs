@@ -1,8 +1,9 @@
-//! The list of shortcuts, and the question when a file and the window have both changed.
+//! The dialogs that hold up the window until they are answered.
 
 use egui::{Context, Frame, Grid, Id, Modal, ModalResponse, RichText, ScrollArea, Ui};
 
-use super::command::SHORTCUTS;
+use super::command::shortcuts;
+use super::fields::replacing_ui;
 use super::theme;
 use super::widgets::{caption_ui, from_right, primary};
 
@@ -17,6 +18,13 @@ const STOP_KEYS: [(&str, &str); 7] = [
 ];
 const CODE_KEYS: [(&str, &str); 3] =
     [("Tab, Shift+Tab", "Indent and outdent"), ("Ctrl+/", "Toggle comment"), ("Esc", "Leave the editor")];
+const LAYER_KEYS: [(&str, &str); 5] = [
+    ("↑ ↓", "Select; with Alt, move"),
+    ("Double-click", "Rename"),
+    ("Ctrl+D", "Duplicate"),
+    ("Ctrl+C, Ctrl+V", "Copy, also to another window"),
+    ("Delete", "Delete"),
+];
 const OTHER_KEYS: [(&str, &str); 2] =
     [("Ctrl+V", "Open a code, link or palette"), ("Ctrl+plus, minus", "Zoom the window")];
 
@@ -44,36 +52,65 @@ pub fn shortcuts_ui(ctx: &Context) -> bool {
         ui.add_space(6.0);
     };
     let general: Vec<_> =
-        SHORTCUTS.iter().map(|(shortcut, action)| (ctx.format_shortcut(shortcut), action.title())).collect();
+        shortcuts().map(|(shortcut, action)| (ctx.format_shortcut(&shortcut), action.title())).collect();
     let general: Vec<_> = general.iter().map(|(keys, title)| (keys.as_str(), *title)).collect();
     let dialog = modal(ctx, "Keyboard shortcuts", 600.0, |ui| {
-        ScrollArea::vertical().max_height(ctx.content_rect().height() - 140.0).min_scrolled_height(400.0).show(
-            ui,
-            |ui| {
+        ScrollArea::vertical()
+            .max_height(ctx.content_rect().height() - 140.0)
+            .min_scrolled_height(ctx.content_rect().height() - 140.0)
+            .show(ui, |ui| {
                 ui.columns(if ui.available_width() < 560.0 { 1 } else { 2 }, |columns| {
                     section(&mut columns[0], "Anywhere", &general);
-                    for (title, rows) in
-                        [("Gradient stops", &STOP_KEYS[..]), ("Code", &CODE_KEYS), ("Other", &OTHER_KEYS)]
-                    {
+                    for (title, rows) in [
+                        ("Gradient stops", &STOP_KEYS[..]),
+                        ("Layers", &LAYER_KEYS),
+                        ("Code", &CODE_KEYS),
+                        ("Other", &OTHER_KEYS),
+                    ] {
                         section(&mut columns[columns.len() - 1], title, rows);
                     }
                 });
-            },
-        );
+            });
         ui.horizontal(|ui| from_right(ui, |ui| ui.button("Close").clicked())).inner
     });
-    !(dialog.inner || dialog.should_close())
+    !(dialog.inner || dialog.should_close() || ctx.input(|input| input.key_pressed(egui::Key::F1)))
+}
+
+/// Returns whether the `other` answer was chosen over the `usual` one, once either is.
+fn question_ui(ctx: &Context, title: &str, text: &str, [usual, other]: [&str; 2]) -> Option<bool> {
+    let dialog = modal(ctx, title, 400.0, |ui| {
+        ui.label(text);
+        ui.add_space(6.0);
+        let buttons = |ui: &mut Ui| [ui.add(primary(usual)), ui.button(other)].map(|button| button.clicked());
+        ui.horizontal(|ui| from_right(ui, buttons)).inner
+    });
+    let [is_usual, is_other] = dialog.inner;
+    (is_usual || is_other).then_some(is_other)
 }
 
 /// Returns whether to take the file's version, once that is decided.
 pub fn conflict_ui(ctx: &Context) -> Option<bool> {
-    let dialog = modal(ctx, "The file changed on disk", 400.0, |ui| {
-        ui.label("Something else changed this preset's file, and you have edits here too. If you load the file, Undo brings your edits back.");
-        ui.add_space(6.0);
-        let buttons =
-            |ui: &mut Ui| [ui.add(primary("Keep my edits")), ui.button("Load the file")].map(|button| button.clicked());
-        ui.horizontal(|ui| from_right(ui, buttons)).inner
+    let text = "Something else changed this preset's file, and you have edits here too. If you load the file, Undo brings your edits back.";
+    question_ui(ctx, "The file changed on disk", text, ["Keep my edits", "Load the file"])
+}
+
+/// Returns whether to close the window in spite of `loss`, once that is decided.
+pub fn closing_ui(ctx: &Context, loss: &str) -> Option<bool> {
+    question_ui(ctx, "Close demolab?", loss, ["Stay", "Close anyway"])
+}
+
+/// Shows text that the clipboard would not take. Returns whether it stays open.
+pub fn copy_by_hand_ui(ctx: &Context, text: &str) -> bool {
+    let dialog = modal(ctx, "Copy this by hand", 480.0, |ui| {
+        ui.label("The clipboard did not take it. It is selected here, for Ctrl+C.");
+        let (mut text, id) = (text, Id::unique("copy by hand"));
+        if ctx.memory(|memory| memory.focused().is_none()) {
+            ctx.memory_mut(|memory| memory.request_focus(id));
+        }
+        let edit =
+            egui::TextEdit::singleline(&mut text).id(id).margin(egui::vec2(8.0, 5.0)).desired_width(f32::INFINITY);
+        replacing_ui(ui, edit).accessible_name("Text to copy");
+        ui.horizontal(|ui| from_right(ui, |ui| ui.button("Close").clicked())).inner
     });
-    let [keeps, loads] = dialog.inner;
-    (keeps || loads).then_some(loads)
+    !(dialog.inner || dialog.should_close())
 }

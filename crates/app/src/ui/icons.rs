@@ -18,6 +18,8 @@ pub enum Icon {
     Plus,
     More,
     Expand,
+    Eye,
+    ShutEye,
 }
 
 impl Icon {
@@ -52,6 +54,14 @@ impl Icon {
             Self::Plus => [(5.0, 0.0), (0.0, 5.0)].into_iter().for_each(|(x, y)| stroke(1.5, &[(-x, -y), (x, y)])),
             Self::More => {
                 [-5.0, 0.0, 5.0].into_iter().for_each(|x| _ = painter.circle_filled(centre + vec2(x, 0.0), 1.4, color))
+            }
+            Self::Eye | Self::ShutEye => {
+                let lid = |side: f32| stroke(1.2, &curve(&|t| vec2(12.0 * t - 6.0, side * 3.6 * (PI * t).sin())));
+                lid(1.0);
+                if matches!(self, Self::Eye) {
+                    lid(-1.0);
+                    painter.circle_filled(centre, 1.8, color);
+                }
             }
             Self::Expand => {
                 for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {

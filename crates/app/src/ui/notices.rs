@@ -16,8 +16,8 @@ const MOST_SHOWN: usize = 4;
 struct Notice {
     text: String,
     is_error: bool,
-    /// What its Undo button does.
-    undo: Option<Command>,
+    /// Its button's words, and what that does.
+    offer: Option<(&'static str, Command)>,
     shown_since: Option<f64>,
 }
 
@@ -25,11 +25,11 @@ fn edit<R>(ctx: &Context, change: impl FnOnce(&mut Vec<Notice>) -> R) -> R {
     ctx.data_mut(|data| change(data.get_temp_mut_or_default(Id::NULL)))
 }
 
-fn post(ctx: &Context, text: impl Display, is_error: bool, undo: Option<Command>) {
+fn post(ctx: &Context, text: impl Display, is_error: bool, offer: Option<(&'static str, Command)>) {
     let text = format!("{text:#}");
     edit(ctx, |notices| {
-        notices.retain(|notice| notice.text != text);
-        notices.push(Notice { text, is_error, undo, shown_since: None });
+        notices.retain(|notice| notice.text != text || notice.offer.is_some() && !is_error);
+        notices.push(Notice { text, is_error, offer, shown_since: None });
         notices.drain(..notices.len().saturating_sub(MOST_SHOWN));
     });
     ctx.request_repaint();
@@ -39,8 +39,25 @@ pub fn news(ctx: &Context, text: impl Display) {
     post(ctx, text, false, None);
 }
 
+/// Says that a file is written. A page cannot know that, since the browser may still refuse the download.
+pub fn written(ctx: &Context, verb: &str, path: &std::path::Path) {
+    let name = path.display();
+    news(
+        ctx,
+        if crate::platform::HAS_FILES {
+            format!("{verb} {name}")
+        } else {
+            format!("Handed {name} to the browser to download")
+        },
+    );
+}
+
 pub fn undoable(ctx: &Context, text: impl Display, undo: Command) {
-    post(ctx, text, false, Some(undo));
+    post(ctx, text, false, Some(("Bring it back", undo)));
+}
+
+pub fn error_with_remedy(ctx: &Context, text: impl Display, remedy: &'static str, command: Command) {
+    post(ctx, text, true, Some((remedy, command)));
 }
 
 pub fn error(ctx: &Context, text: impl Display) {
@@ -63,7 +80,7 @@ pub fn notices_ui(ctx: &Context, over: Rect, commands: &mut Vec<Command>) {
         .fixed_pos(over.center_top() + vec2(0.0, 18.0));
     area.show(ctx, |ui| {
         notices.retain_mut(|notice| {
-            let reading_time = 2.5 + notice.text.len() as f64 / 20.0 + if notice.undo.is_some() { 10.0 } else { 0.0 };
+            let reading_time = 2.5 + notice.text.len() as f64 / 20.0 + if notice.offer.is_some() { 10.0 } else { 0.0 };
             let left = *notice.shown_since.get_or_insert(now) + reading_time - now;
             if !notice.is_error {
                 ctx.request_repaint_after_secs(left.max(0.0) as f32);
@@ -81,9 +98,14 @@ pub fn notices_ui(ctx: &Context, over: Rect, commands: &mut Vec<Command>) {
 /// Returns whether it was dismissed.
 fn notice_ui(ui: &mut egui::Ui, notice: &Notice, room: f32, commands: &mut Vec<Command>) -> bool {
     let font = egui::TextStyle::Body.resolve(ui.style());
-    ui.add(Label::new(ui.painter().layout(notice.text.clone(), font, theme::TEXT, (room - 140.0).clamp(200.0, 480.0))));
-    let undo = notice.undo.clone().filter(|_| ui.button("Bring it back").clicked());
-    let is_dismissed = bare_icon_ui(ui, Icon::Close, "Dismiss", theme::QUIET).clicked() || undo.is_some();
-    commands.extend(undo);
+    ui.add(Label::new(ui.painter().layout(
+        notice.text.clone(),
+        font,
+        theme::TEXT,
+        (room - if notice.offer.is_some() { 200.0 } else { 100.0 }).clamp(140.0, 480.0),
+    )));
+    let taken = notice.offer.as_ref().filter(|(words, _)| ui.button(*words).clicked());
+    let is_dismissed = bare_icon_ui(ui, Icon::Close, "Dismiss", theme::QUIET).clicked() || taken.is_some();
+    commands.extend(taken.map(|(_, command)| command.clone()));
     is_dismissed
 }

@@ -1,14 +1,15 @@
-//! The effect's panel: which effect, its sliders with their motion, its text and its seed.
+//! A layer's panel: which effect, its blend, its sliders with their motion, its text and its seed.
 
-use effects::{EFFECTS, Motion, Param, Preset, Shape, Value};
-use egui::{DragValue, RichText, ScrollArea, TextEdit, Ui, vec2};
+use effects::Param;
+use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
+use scene::{BLEND, Kind, Knob, Layer, Motion, OPACITY, Shape};
 
+use super::fields::{Number, title_id};
 use super::icons::Icon;
 use super::slider::{self, Swing, label_ui};
-use super::theme;
-use super::widgets::{bare_icon_ui, caption_ui, choice_ui, number_field, tabs_ui};
+use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal};
+use super::{Command, notices, theme};
 use crate::platform;
-use crate::work::Document;
 
 const SHAPES: [(Shape, &str); 5] = [
     (Shape::Sine, "Sine"),
@@ -17,69 +18,148 @@ const SHAPES: [(Shape, &str); 5] = [
     (Shape::Square, "Square"),
     (Shape::Noise, "Noise"),
 ];
+/// This many effects have a tab of their own.
+const TABS: usize = 3;
+
+/// Where a layer is in its stack.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Alone,
+    Bottom,
+    Above,
+}
+
+fn kinds_ui(ui: &mut Ui, kinds: impl Iterator<Item = Kind>, present: Kind, commands: &mut Vec<Command>) {
+    for kind in kinds {
+        commands.extend(
+            ui.selectable_label(kind == present, kind.title()).clicked().then_some(Command::SwitchEffect(kind)),
+        );
+    }
+}
+
+/// The effects of a lone layer, filling the rest of a row.
+pub fn effect_tabs_ui(ui: &mut Ui, present: Kind, commands: &mut Vec<Command>) {
+    let effects = Kind::all().filter(|kind| kind.effect().is_some());
+    let is_other = effects.clone().take(TABS).all(|kind| kind != present);
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 0.0);
+    let room = ui.available_width() - 3.0 * TABS as f32;
+    for (kind, share) in effects.clone().take(TABS).zip([0.245, 0.175, 0.24]) {
+        let tab =
+            ui.add_sized([(room * share).floor(), theme::ROW], Button::new(kind.title()).selected(kind == present));
+        commands.extend(tab.clicked().then_some(Command::SwitchEffect(kind)));
+    }
+    let title = format!("{}    ", if is_other { present.title() } else { "More" });
+    let more = ui
+        .add_sized([ui.available_width(), theme::ROW], Button::new(title).selected(is_other))
+        .accessible_name("More effects");
+    Icon::Down.paint(ui.painter(), more.rect.right_center() - vec2(11.0, 0.0), theme::QUIET);
+    menu(&more, |ui| kinds_ui(ui, effects.skip(TABS), present, commands));
+}
 
 /// `moving` has the present values of the parameters with motion.
-pub fn params_ui(ui: &mut Ui, document: &mut Document, moving: &[(String, f32)]) {
-    let mut effect = document.preset.effect;
-    tabs_ui(ui, &mut effect, &EFFECTS.map(|effect| (effect, effect.title)));
-    if effect != document.preset.effect {
-        document.switch_effect(effect);
-    }
-    let preset = &mut document.preset;
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+pub fn params_ui(ui: &mut Ui, layer: &mut Layer, place: Place, moving: &[(String, f32)], commands: &mut Vec<Command>) {
+    let kind = layer.kind();
+    ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let mut params = preset.declared();
+        let row = |ui: &mut Ui, layer: &mut Layer, param: &Param| {
+            let now = moving.iter().find(|(name, _)| *name == param.name).map(|&(_, value)| value);
+            ui.push_id(&param.name, |ui| param_ui(ui, layer, param, now));
+        };
+        if place != Place::Alone {
+            ui.horizontal(|ui| kind_ui(ui, layer, place, commands));
+            ui.add_space(4.0);
+        }
+        // A newcomer with one layer has no use for it.
+        if place != Place::Alone || layer.knob(&OPACITY) != (Knob { value: OPACITY.default, motion: None }) {
+            row(ui, layer, &OPACITY);
+        }
         // Whoever writes a slider wants it at hand.
-        params.sort_by_key(|param| param.group != "Code");
+        let params: Vec<_> =
+            layer.code().iter().flat_map(|code| code.sliders()).cloned().chain(kind.own_params().cloned()).collect();
+        slider_warnings_ui(ui, layer);
         for group in params.chunk_by(|a, b| a.group == b.group) {
             ui.add_space(10.0);
             caption_ui(ui, group[0].group);
             ui.add_space(4.0);
-            if group[0].group == "Text" {
-                text_ui(ui, preset);
+            let is_for_text = kind.effect().is_some_and(|effect| effect.is_text_param(&group[0]));
+            if is_for_text {
+                text_ui(ui, layer);
             }
-            for param in
-                group.iter().filter(|param| param.group != "Text" || !preset.text().is_empty()).collect::<Vec<_>>()
-            {
-                let now = moving.iter().find(|(name, _)| *name == param.name).map(|&(_, value)| value);
-                ui.push_id(&param.name, |ui| param_ui(ui, preset, param, now));
+            if !(is_for_text && layer.text().is_empty()) {
+                group.iter().for_each(|param| row(ui, layer, param));
             }
         }
         ui.add_space(10.0);
         if params.is_empty() {
-            ui.weak("Blank has no picture of its own. Open Code, and what you write is the picture.");
+            ui.weak(format!(
+                "{} has no picture of its own. Open Code, and what you write is the picture.",
+                kind.title()
+            ));
             ui.add_space(10.0);
         }
-        seed_ui(ui, &mut preset.seed);
-        for warning in preset.warnings() {
-            ui.add_space(6.0);
-            ui.label(RichText::new(warning).small().color(theme::ACCENT));
+        if kind.effect().is_some() {
+            seed_ui(ui, &mut layer.seed);
         }
     });
 }
 
-fn param_ui(ui: &mut Ui, preset: &mut Preset, param: &Param, now: Option<f32>) {
-    let (before, mut motion) = (preset.number(param), preset.motion.get(&*param.name).copied());
-    let (mut value, name) = (before, param.name.replace('_', " "));
+fn kind_ui(ui: &mut Ui, layer: &mut Layer, place: Place, commands: &mut Vec<Command>) {
+    let kind = layer.kind();
+    let alike = Kind::all().filter(|other| other.effect().is_some() == kind.effect().is_some());
+    menu(&opener_ui(ui, kind.title()).accessible_name("Effect of the layer"), |ui| kinds_ui(ui, alike, kind, commands));
+    match kind {
+        Kind::Filter(filter) => _ = ui.add(egui::Label::new(RichText::new(filter.help).small().weak()).truncate()),
+        Kind::Effect(_) if place == Place::Above => from_right(ui, |ui| {
+            choose_ui(ui, layer, &BLEND);
+            ui.weak("blend");
+        }),
+        Kind::Effect(_) => {}
+    }
+}
+
+fn choose_ui(ui: &mut Ui, layer: &mut Layer, param: &Param) {
+    let titles: Vec<_> = param.choices.iter().map(|name| name[..1].to_uppercase() + &name[1..]).collect();
+    let choices: Vec<_> = titles.iter().map(String::as_str).enumerate().collect();
+    let mut chosen = layer.number(param) as usize;
+    reveal(
+        &choice_ui(ui, &mut chosen, &choices)
+            .accessible_name(format!("Choose {}", param.name))
+            .on_hover_text(&*param.help),
+    );
+    layer.set_number(param, chosen as f64);
+}
+
+fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Option<f32>) {
+    if param.is_choice() {
+        ui.horizontal(|ui| {
+            label_ui(ui, &param.label).on_hover_text(&*param.help);
+            choose_ui(ui, layer, param);
+        });
+        return;
+    }
+    let (mut knob, name) = (layer.knob(param), param.name.replace('_', " "));
     ui.horizontal(|ui| {
-        slider::number_ui(ui, param, &mut value, motion.map(|motion| Swing { depth: motion.depth, now }), 23.0);
+        slider::number_ui(
+            ui,
+            param,
+            &mut knob.value,
+            knob.motion.map(|motion| Swing { depth: motion.depth, now }),
+            23.0,
+        );
         let (color, tip) =
-            if motion.is_some() { (theme::MOTION, "Hold it still") } else { (theme::QUIET, "Set it swinging") };
-        if bare_icon_ui(ui, Icon::Wave, &format!("Motion of {name}"), color).on_hover_text(tip).clicked() {
-            motion = motion.is_none().then(|| Motion::new(first_depth(param)));
+            if knob.motion.is_some() { (theme::MOTION, "Hold it still") } else { (theme::QUIET, "Set it swinging") };
+        let button = bare_icon_ui(ui, Icon::Wave, &format!("Motion of {name}"), color).on_hover_text(tip);
+        if button.clicked() {
+            // A motion that is turned off waits here, to come back as it was.
+            let resting = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(button.id), knob.motion));
+            knob.motion = knob.motion.is_none().then(|| resting.unwrap_or_else(|| Motion::new(first_depth(param))));
         }
     });
-    if value != before {
-        preset.set_number(param, value);
+    if let Some(motion) = &mut knob.motion {
+        ui.horizontal(|ui| motion_ui(ui, motion, param, &name));
+        ui.add_space(4.0);
     }
-    match motion {
-        Some(mut motion) => {
-            ui.horizontal(|ui| motion_ui(ui, &mut motion, param, &name));
-            ui.add_space(4.0);
-            preset.motion.insert(param.name.to_string(), motion);
-        }
-        None => _ = preset.motion.shift_remove(&*param.name),
-    }
+    layer.set_knob(param, knob);
 }
 
 /// An eighth of the range, as a round number.
@@ -93,41 +173,48 @@ fn motion_ui(ui: &mut Ui, motion: &mut Motion, param: &Param, name: &str) {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 7.0);
     choice_ui(ui, &mut motion.shape, &SHAPES);
     ui.weak("every");
-    ui.add(number_field(&mut motion.period, 0.1..=600.0, 1).speed(0.05).suffix(" s"))
-        .accessible_name(format!("Period of {name}"));
+    Number::new(&format!("Period of {name}"), 0.1..=600.0, 1, " s").speed(0.05).ui(ui, &mut motion.period);
     ui.weak("±");
-    ui.add(number_field(&mut motion.depth, 0.0..=param.max - param.min, param.decimals()))
-        .accessible_name(format!("Depth of {name}"));
+    let name = format!("Depth of {name}");
+    Number { shows_unit: false, ..Number::new(&name, 0.0..=param.max - param.min, param.decimals(), param.unit) }
+        .ui(ui, &mut motion.depth);
 }
 
-pub fn text_id() -> egui::Id {
-    egui::Id::unique("effect text")
+fn warning_ui(ui: &mut Ui, warning: String) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(warning).small().color(theme::ACCENT));
 }
 
-fn text_ui(ui: &mut Ui, preset: &mut Preset) {
-    let (Some(declared), Some(Value::Text(text))) = (&preset.effect.text, preset.params.get("text")) else { return };
-    let mut text = text.clone();
-    let changed = ScrollArea::vertical().id_salt("text").max_height(190.0).min_scrolled_height(0.0).show(ui, |ui| {
-        let edit = TextEdit::multiline(&mut text)
-            .id(text_id())
-            .hint_text(declared.help)
-            .desired_rows(1)
-            .desired_width(f32::INFINITY);
-        ui.add(edit.margin(vec2(8.0, 5.0))).accessible_name("Text").changed()
-    });
-    if changed.inner
-        && let Err(error) = preset.set("text", &text)
-    {
-        super::notices::error(ui.ctx(), error);
+fn slider_warnings_ui(ui: &mut Ui, layer: &mut Layer) {
+    layer.slider_warnings().into_iter().for_each(|warning| warning_ui(ui, warning));
+    if layer.lost_sliders().next().is_some() && ui.button("Forget those settings").clicked() {
+        layer.forget_lost_sliders();
     }
+}
+
+fn text_ui(ui: &mut Ui, layer: &mut Layer) {
+    const TALLEST: f32 = 190.0;
+    let (mut text, hint) = (layer.text().to_owned(), layer.kind().text().map_or("", |text| text.help));
+    // Its height must not depend on the room that is left, since below the fold there is none.
+    let area = ScrollArea::vertical().id_salt("text").max_height(TALLEST).min_scrolled_height(TALLEST);
+    let edit =
+        TextEdit::multiline(&mut text).id(title_id()).hint_text(hint).desired_rows(1).desired_width(f32::INFINITY);
+    let response = area.show(ui, |ui| ui.add(edit.margin(vec2(8.0, 5.0))).accessible_name("Text")).inner;
+    reveal(&response);
+    if response.changed() {
+        layer.set("text", &text).unwrap_or_else(|error| notices::error(ui.ctx(), error));
+    }
+    layer.text_warning().into_iter().for_each(|warning| warning_ui(ui, warning));
     ui.add_space(6.0);
 }
 
 fn seed_ui(ui: &mut Ui, seed: &mut u32) {
     ui.horizontal(|ui| {
         label_ui(ui, "Seed").on_hover_text("Picks the random numbers. The same seed always gives the same picture.");
-        ui.add(DragValue::new(seed).speed(0.05).update_while_editing(false)).accessible_name("Seed value");
-        if ui.button("Shuffle").clicked() {
+        Number::new("Seed value", 0..=u32::MAX, 0, "").speed(0.05).ui(ui, seed);
+        let shuffle = ui.button("Shuffle");
+        reveal(&shuffle);
+        if shuffle.clicked() {
             *seed = (platform::entropy() % 10_000) as u32;
         }
     });

@@ -6,8 +6,9 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Frame, Key, ScrollArea, Ui};
 
 use super::dialogs::modal;
+use super::fields::line;
 use super::theme::{self, ROW};
-use super::widgets::{field, from_right, primary};
+use super::widgets::{from_right, primary};
 use crate::platform::Answer;
 
 pub struct PathPrompt {
@@ -44,7 +45,7 @@ impl PathPrompt {
     /// Returns the answer once there is one.
     pub fn ui(&mut self, ctx: &Context) -> Option<Answer<PathBuf>> {
         let dialog = modal(ctx, self.title, 480.0, |ui| {
-            let mut edit = field(&mut self.typed, "").desired_width(f32::INFINITY).show(ui);
+            let mut edit = line(&mut self.typed, "").desired_width(f32::INFINITY).show(ui);
             let response = (*edit.response).clone().accessible_name("File path");
             if std::mem::take(&mut self.is_new) {
                 // The name starts selected, so that typing replaces it.
@@ -66,7 +67,7 @@ impl PathPrompt {
     fn buttons_ui(&self, ui: &mut Ui, is_entered: bool) -> Option<Answer<PathBuf>> {
         let is_possible = !self.path().is_dir();
         let path = self.ending.into_iter().fold(self.path(), with_ending);
-        let replaces = is_possible && self.ending.is_some() && export::is_taken(&path);
+        let replaces = is_possible && self.ending.is_some() && !export::existing_outputs(&path).is_empty();
         let verb = match self.ending {
             None => "Open file",
             Some(_) if replaces => "Replace",
@@ -91,7 +92,8 @@ impl PathPrompt {
         let mut is_chosen = false;
         Frame::NONE.fill(theme::WELL).corner_radius(theme::RADIUS).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ScrollArea::vertical().auto_shrink(false).max_height(208.0).min_scrolled_height(208.0).show_rows(
+            let height = (ui.ctx().content_rect().height() - 200.0).clamp(52.0, 208.0);
+            ScrollArea::vertical().auto_shrink(false).max_height(height).min_scrolled_height(height).show_rows(
                 ui,
                 ROW,
                 names.len(),

@@ -1,11 +1,16 @@
 //! One number's row: label, slider, typed value and reset.
 
 use effects::Param;
-use egui::{Align2, Color32, FontId, Label, Rect, Sense, SliderClamping, Stroke, TextStyle, Ui, pos2, vec2};
+use egui::accesskit::{Action, ActionData};
+use egui::{
+    Align2, Color32, EventFilter, FontId, Key, Label, Rangef, Rect, Response, Sense, Stroke, TextStyle, Ui, WidgetInfo,
+    pos2, vec2,
+};
 
+use super::fields::Number;
 use super::icons::Icon;
 use super::theme::{self, ROW};
-use super::widgets::{bare_icon_ui, number_field};
+use super::widgets::{bare_icon_ui, reveal};
 
 pub const LABEL_WIDTH: f32 = 80.0;
 const VALUE_WIDTH: f32 = 44.0;
@@ -18,18 +23,14 @@ pub struct Swing {
 }
 
 /// A parameter for a number that belongs to the window and not to an effect.
-pub fn knob(label: &'static str, [min, max]: [f64; 2], default: f64, unit: &'static str, help: &'static str) -> Param {
-    Param {
-        name: label.into(),
-        label: label.into(),
-        group: "",
-        min,
-        max,
-        default,
-        is_whole: false,
-        unit,
-        help: help.into(),
-    }
+pub fn setting(
+    label: &'static str,
+    [min, max]: [f64; 2],
+    default: f64,
+    unit: &'static str,
+    help: &'static str,
+) -> Param {
+    Param { unit, help: help.into(), ..Param::range(label, min, max, default) }
 }
 
 pub fn label_ui(ui: &mut Ui, text: &str) -> egui::Response {
@@ -58,8 +59,13 @@ pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
         ui.style_mut().drag_value_text_style = TextStyle::Monospace;
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
         (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size) = (2.0, vec2(VALUE_WIDTH, 22.0));
-        ui.add_sized([VALUE_WIDTH, 22.0], number_field(value, *min..=*max, param.decimals()))
-            .accessible_name(format!("{name} value"));
+        let name = format!("{name} value");
+        let field = Number { shows_unit: false, ..Number::new(&name, *min..=*max, param.decimals(), unit) };
+        let mut typed = *value;
+        ui.add_sized([VALUE_WIDTH, 22.0], |ui: &mut Ui| field.ui(ui, &mut typed));
+        if typed != *value {
+            *value = if param.is_whole { typed.round() } else { typed };
+        }
     });
     let reset = ui.scope(|ui| {
         if *value == *default {
@@ -73,34 +79,81 @@ pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
     }
 }
 
-/// egui's slider takes the pointer, the keys and screen readers. Only its looks are replaced.
+/// Keeps the arrow keys along one axis from moving the focus away. Returns whether it has the focus.
+pub fn hold_arrows(response: &Response, is_across: bool) -> bool {
+    let filter = EventFilter { horizontal_arrows: is_across, vertical_arrows: !is_across, ..EventFilter::default() };
+    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+    response.has_focus()
+}
+
+/// Where along it the pointer is setting it, if it is. A finger must tap or move sideways, since a swipe up
+/// or down is for scrolling.
+fn pointed(ui: &Ui, response: &Response) -> Option<f32> {
+    const SLOP: f32 = 5.0;
+    let (is_touch, origin, latest) =
+        ui.input(|input| (input.any_touches(), input.pointer.press_origin(), input.pointer.latest_pos()));
+    let is_sideways = origin.zip(latest).is_some_and(|(origin, latest)| {
+        let moved = (latest - origin).abs();
+        response.interact_rect.contains(origin)
+            && moved.x > SLOP
+            && moved.x > 2.0 * moved.y
+            && response.contains_pointer()
+    });
+    if is_touch && is_sideways {
+        ui.ctx().set_dragged_id(response.id);
+    }
+    let is_held = ui.ctx().is_being_dragged(response.id) || !is_touch && response.is_pointer_button_down_on();
+    let is_setting =
+        is_held && ui.input(|input| input.pointer.primary_down()) || response.clicked_by(egui::PointerButton::Primary);
+    Some(response.interact_pointer_pos().or(latest).filter(|_| is_setting)?.x)
+}
+
+/// The value that the keyboard or a screen reader asks for, if either does.
+fn keyed(ui: &Ui, response: &Response, param: &Param, value: f64) -> Option<f64> {
+    let (has_focus, step) =
+        (hold_arrows(response, true), param.tidy(param.min + (param.max - param.min) / 100.0) - param.min);
+    ui.input(|input| {
+        let count = |key, action| {
+            (input.num_presses(key) * usize::from(has_focus) + input.num_accesskit_action_requests(response.id, action))
+                as f64
+        };
+        let steps = count(Key::ArrowRight, Action::Increment) - count(Key::ArrowLeft, Action::Decrement);
+        let set =
+            input.accesskit_action_requests(response.id, Action::SetValue).find_map(|request| match request.data {
+                Some(ActionData::NumericValue(value)) if value.is_finite() => Some(value),
+                _ => None,
+            });
+        set.or((steps != 0.0).then(|| value + steps * if param.is_whole { step.max(1.0) } else { step }))
+    })
+}
+
 pub fn slider_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swing>, width: f32) {
     const THICKNESS: f32 = 20.0;
-    let mut dragged = *value;
-    let slider = egui::Slider::new(&mut dragged, param.min..=param.max)
-        .show_value(false)
-        .clamping(SliderClamping::Edits)
-        .smart_aim(false);
-    let response = ui.scope(|ui| {
-        ui.set_opacity(0.0);
-        (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width.max(30.0), THICKNESS);
-        ui.add(if param.is_whole { slider.step_by(1.0) } else { slider })
-    });
-    let response = response.inner.accessible_name(param.name.replace('_', " "));
-    if response.changed() {
-        *value = param.tidy(dragged);
+    let sense = if ui.input(|input| input.any_touches()) { Sense::click() } else { Sense::click_and_drag() };
+    let (rect, response) = ui.allocate_exact_size(vec2(width.max(30.0), THICKNESS), sense);
+    let (rail, y): (Rangef, _) = (rect.x_range().shrink(THICKNESS / 2.5), rect.center().y);
+    let at_pointer = |x: f32| param.min + (param.max - param.min) * f64::from((x - rail.min) / rail.span());
+    if let Some(wanted) = pointed(ui, &response).map(at_pointer).or(keyed(ui, &response, param, *value)) {
+        *value = param.tidy(wanted);
     }
+    response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), *value, param.name.replace('_', " ")));
+    ui.ctx().accesskit_node_builder(response.id, |node| {
+        node.set_min_numeric_value(param.min);
+        node.set_max_numeric_value(param.max);
+        [Action::SetValue, Action::Increment, Action::Decrement].into_iter().for_each(|action| node.add_action(action));
+    });
+    reveal(&response);
 
-    let (painter, rail, y) = (ui.painter(), response.rect.x_range().shrink(THICKNESS / 2.5), response.rect.center().y);
+    let painter = ui.painter();
     let x = |value: f64| egui::lerp(rail, ((value - param.min) / (param.max - param.min)).clamp(0.0, 1.0) as f32);
     let span = |from: f32, to: f32, half: f32| Rect::from_two_pos(pos2(from, y - half), pos2(to, y + half));
-    painter.text(
-        pos2(rail.max, y - 4.0),
-        Align2::RIGHT_BOTTOM,
-        param.unit,
-        FontId::proportional(9.5),
-        theme::QUIET.gamma_multiply(0.8),
-    );
+    // The unit keeps to the end that the knob is not at.
+    let (end, align) = if x(*value) > rail.center() + 4.0 {
+        (rect.left(), Align2::LEFT_BOTTOM)
+    } else {
+        (rect.right(), Align2::RIGHT_BOTTOM)
+    };
+    painter.text(pos2(end, y - 5.0), align, param.unit, FontId::proportional(9.5), theme::QUIET.gamma_multiply(0.8));
     painter.rect_filled(span(rail.min, rail.max, 2.0), 2.0, theme::RAISED);
     if let Some(Swing { depth, .. }) = swing {
         painter.rect_filled(span(x(*value - depth), x(*value + depth), 5.0), 2.0, theme::MOTION.gamma_multiply(0.4));

@@ -19,6 +19,15 @@ pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x70, 0x70);
 pub const ROW: f32 = 26.0;
 pub const RADIUS: u8 = 5;
 
+/// Ties a layer in the list to its line in the time plot.
+pub fn layer_color(place: usize) -> Color32 {
+    const OTHERS: [[u8; 3]; 5] =
+        [[0xf2, 0xd9, 0x5c], [0xf5, 0x7f, 0xb0], [0x9b, 0xd9, 0x62], [0x4f, 0xd6, 0xc0], [0xff, 0x78, 0x60]];
+    (place % 6)
+        .checked_sub(1)
+        .map_or(ACCENT, |other| Color32::from_rgb(OTHERS[other][0], OTHERS[other][1], OTHERS[other][2]))
+}
+
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
 }

@@ -2,23 +2,37 @@
 
 use egui::{Button, RichText, Ui};
 
+use super::fields::line;
 use super::icons::Icon;
 use super::widgets::{
-    bare_icon_ui, caption_ui, field, from_right, icon_button_ui, menu, menu_item_ui, popover, primary, send,
+    bare_icon_ui, caption_ui, from_right, icon_button_ui, menu, menu_item_ui, popover, primary, send,
 };
 use super::{Action, Command, theme};
 use crate::platform;
-use crate::work::Document;
 
-/// `site` is the address that shared links lead to. A compact bar folds most commands into its menu.
+/// What the bar shows but does not change.
+pub struct Status {
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub is_edited: bool,
+    /// The file that the work follows.
+    pub path: Option<String>,
+    /// Whether the selected layer has code, and whether the editor is open.
+    pub has_code: bool,
+    pub is_coding: bool,
+    /// A compact bar folds most commands into its menu.
+    pub is_compact: bool,
+}
+
+/// `site` is the address that shared links lead to.
 pub fn top_bar_ui(
     ui: &mut Ui,
-    document: &mut Document,
+    name_and_author: [&mut String; 2],
     site: &mut String,
-    is_coding: bool,
-    is_compact: bool,
+    status: &Status,
     commands: &mut Vec<Command>,
 ) {
+    let &Status { is_coding, is_compact, .. } = status;
     let button =
         |ui: &mut Ui, action: Action, commands: &mut Vec<Command>| send(ui.button(action.title()), action, commands);
     ui.horizontal(|ui| {
@@ -41,7 +55,7 @@ pub fn top_bar_ui(
             menu_item_ui(ui, Shortcuts, commands);
         });
         for (icon, action, can) in
-            [(Icon::Undo, Action::Undo, document.can_undo()), (Icon::Redo, Action::Redo, document.can_redo())]
+            [(Icon::Undo, Action::Undo, status.can_undo), (Icon::Redo, Action::Redo, status.can_redo)]
         {
             ui.add_enabled_ui(can, |ui| send(bare_icon_ui(ui, icon, action.title(), theme::TEXT), action, commands));
         }
@@ -53,7 +67,7 @@ pub fn top_bar_ui(
             button(ui, Action::Share, commands);
             if !is_compact {
                 // In colour while there is code, since it shapes the picture also with the editor closed.
-                let color = if document.preset.code().is_some() { theme::ACCENT } else { theme::TEXT };
+                let color = if status.has_code { theme::ACCENT } else { theme::TEXT };
                 send(
                     ui.add(Button::new(RichText::new("Code").color(color)).selected(is_coding)),
                     Action::ToggleCode,
@@ -66,7 +80,7 @@ pub fn top_bar_ui(
                 });
                 button(ui, Action::Surprise, commands);
             }
-            ui.centered_and_justified(|ui| name_ui(ui, document));
+            ui.centered_and_justified(|ui| name_ui(ui, name_and_author, status));
         });
     });
 }
@@ -84,25 +98,29 @@ fn site_ui(ui: &mut Ui, site: &mut String) {
     ui.weak(
         "Share copies a code. Give it the address of a hosted demolab, and it copies a link that opens in any browser.",
     );
-    ui.add(field(site, "https://example.org/demolab/").desired_width(f32::INFINITY)).accessible_name("Site address");
+    ui.add(line(site, "https://example.org/demolab/").desired_width(f32::INFINITY)).accessible_name("Site address");
 }
 
-fn name_ui(ui: &mut Ui, document: &mut Document) {
+fn name_ui(ui: &mut Ui, [name, author]: [&mut String; 2], status: &Status) {
     let mut title = egui::text::LayoutJob::default();
-    let name = if document.preset.name.trim().is_empty() { "Untitled" } else { &document.preset.name };
-    for (text, color) in
-        [(&*format!("{name:.80}"), theme::TEXT), (if document.is_edited() { "  •  edited" } else { "" }, theme::QUIET)]
-    {
+    let shown = if name.trim().is_empty() { "Untitled".into() } else { format!("{name:.80}") };
+    for (text, color) in [(&*shown, theme::TEXT), (if status.is_edited { "  •  edited" } else { "" }, theme::QUIET)] {
         title.append(text, 0.0, egui::TextFormat::simple(egui::FontId::proportional(13.0), color));
     }
     let button = ui.add(Button::new(title).frame(false).truncate()).on_hover_text("Name and author");
     popover(&button, 260.0, |ui| {
-        for (name, text) in [("Name", &mut document.preset.name), ("Author", &mut document.preset.author)] {
-            caption_ui(ui, name);
-            ui.add(field(text, "").desired_width(f32::INFINITY)).accessible_name(name);
+        for (label, text, longest) in [("Name", name, scene::MAX_NAME_LENGTH), ("Author", author, 1000)] {
+            caption_ui(ui, label);
+            // A stranger's preset may have megabytes here.
+            let mut start = format!("{text:.longest$}");
+            if ui
+                .add(line(&mut start, "").char_limit(longest).desired_width(f32::INFINITY))
+                .accessible_name(label)
+                .changed()
+            {
+                *text = start;
+            }
         }
-        if let Some((path, _)) = &document.origin().file {
-            ui.label(RichText::new(path.display().to_string()).small().weak());
-        }
+        status.path.iter().for_each(|path| _ = ui.label(RichText::new(path).small().weak()));
     });
 }

@@ -1,40 +1,49 @@
 //! The row under the picture: time, speed and the canvas's size.
 
-use effects::{Preset, Size};
-use egui::{DragValue, RichText, Ui};
+use effects::Size;
+use egui::{RichText, Ui};
 
+use super::fields::Number;
 use super::icons::Icon;
 use super::widgets::{caption_ui, choice_ui, from_right, icon_button_ui, opener_ui, popover, send};
 use super::{Action, Command};
-use crate::live::Live;
+use crate::live::{Frame, Playback};
 
 const SPEEDS: [(f64, &str); 6] = [(0.1, "0.1×"), (0.25, "0.25×"), (0.5, "0.5×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
 const SIZES: [[usize; 2]; 9] =
     [[160, 90], [320, 180], [320, 200], [256, 256], [640, 360], [640, 480], [1280, 720], [1920, 1080], [1080, 1920]];
 
-pub fn transport_ui(ui: &mut Ui, live: &mut Live, preset: &mut Preset, commands: &mut Vec<Command>) {
+/// `hint` says what dragging on the picture does.
+pub fn transport_ui(
+    ui: &mut Ui,
+    playback: &mut Playback,
+    fixed: &mut Option<Size>,
+    frame: Option<&Frame>,
+    hint: Option<&str>,
+    commands: &mut Vec<Command>,
+) {
     let is_narrow = ui.available_width() < 440.0;
     ui.horizontal(|ui| {
-        let (icon, name) = if live.is_paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
+        let (icon, name) = if playback.is_paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
         send(icon_button_ui(ui, icon, name), Action::TogglePause, commands);
         send(icon_button_ui(ui, Icon::Step, "Step"), Action::Step, commands);
         send(icon_button_ui(ui, Icon::Reset, "Restart"), Action::Restart, commands);
-        choice_ui(ui, &mut live.speed, &SPEEDS).on_hover_text("Playback speed. Exports are not affected.");
-        let (tick, size) = live.frame.as_ref().map_or((0, Size::default()), |frame| (frame.tick, frame.field.size()));
+        choice_ui(ui, &mut playback.speed, &SPEEDS).on_hover_text("Playback speed. Exports are not affected.");
+        let (tick, size) = frame.map_or((0, Size::default()), |frame| (frame.tick, frame.size));
         if !is_narrow {
             ui.monospace(format!("{:6.2} s", effects::seconds(tick)));
         }
         from_right(ui, |ui| {
             send(icon_button_ui(ui, Icon::Expand, "Full screen"), Action::FullScreen, commands);
-            let title = match preset.size {
+            let title = match *fixed {
                 None if is_narrow => "Fit".into(),
                 None => format!("Fit {}", pretty(size)),
                 Some(fixed) => pretty(fixed),
             };
             popover(&opener_ui(ui, &title).on_hover_text("The canvas's size"), 250.0, |ui| {
-                canvas_size_ui(ui, &mut preset.size, size)
+                canvas_size_ui(ui, fixed, size)
             });
-            if let Some(hint) = preset.effect.drag_hint.filter(|_| ui.available_width() > 250.0) {
+            if let Some(hint) = hint.filter(|_| ui.available_width() > 250.0) {
                 ui.centered_and_justified(|ui| ui.label(RichText::new(hint).weak()));
             }
         });
@@ -69,10 +78,10 @@ pub fn sizes_ui(ui: &mut Ui, size: &mut Size) -> bool {
 /// A width and a height to type. Returns whether either changed.
 pub fn sides_ui(ui: &mut Ui, size: &mut Size) -> bool {
     let (before, mut width, mut height) = (*size, size.width(), size.height());
-    let side = |side| DragValue::new(side).range(1..=Size::MAX_SIDE).update_while_editing(false);
-    ui.add(side(&mut width)).accessible_name("Width");
+    let side = |name| Number { shows_unit: false, ..Number::new(name, 1..=Size::MAX_SIDE, 0, "px").speed(1.0) };
+    side("Width").ui(ui, &mut width);
     ui.weak("×");
-    ui.add(side(&mut height)).accessible_name("Height");
+    side("Height").ui(ui, &mut height);
     *size = Size::clamped(width, height);
     *size != before
 }

@@ -1,10 +1,8 @@
 //! Small pieces that several panels use.
 
-use std::ops::RangeInclusive;
-
 use egui::{
-    Align, Button, Color32, DragValue, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign,
-    Response, RichText, Role, Sense, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align, Button, Color32, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign, Response,
+    RichText, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use palette::{Color, Table};
 
@@ -30,27 +28,30 @@ pub fn primary(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).font(theme::bold(13.0)).color(theme::WELL)).fill(theme::ACCENT)
 }
 
-/// One line of text input, as tall as a button.
-pub fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
-    TextEdit::singleline(text).hint_text(hint.to_owned()).margin(vec2(8.0, 5.0)).char_limit(1000)
+/// A click, but not the second of a double click, which would undo the first or do it twice.
+pub fn clicked_once(response: &Response) -> bool {
+    response.clicked() && !response.double_clicked() && !response.triple_clicked()
 }
 
-/// A number to drag or type, also with a decimal comma. Merely visiting it neither rounds nor clamps it.
-pub fn number_field(value: &mut f64, range: RangeInclusive<f64>, decimals: usize) -> DragValue<'_> {
-    let (shown, span) = (format!("{value:.decimals$}"), range.end() - range.start());
-    let parse = move |text: &str| {
-        text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && text != shown)
-    };
-    let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
-    field
-        .speed(span / 300.0)
-        .max_decimals(decimals)
-        .custom_formatter(move |number, _| format!("{number:.decimals$}"))
-        .custom_parser(parse)
+/// Scrolls to a control that the keyboard has reached.
+pub fn reveal(response: &Response) {
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
 }
 
 pub fn icon_button_ui(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     icon_ui(ui, icon, name, vec2(32.0, ROW), theme::TEXT, theme::CONTROL)
+}
+
+/// A plus, with words behind it if there are any.
+pub fn add_button_ui(ui: &mut Ui, words: &str, name: &str) -> Response {
+    if words.is_empty() {
+        return icon_ui(ui, Icon::Plus, name, vec2(28.0, ROW), theme::TEXT, theme::CONTROL).on_hover_text(name);
+    }
+    let response = ui.button(format!("     {words}")).accessible_name(name);
+    Icon::Plus.paint(ui.painter(), response.rect.left_center() + vec2(15.0, 0.0), theme::TEXT);
+    response
 }
 
 /// An icon with no button around it until it is pointed at.
@@ -64,12 +65,14 @@ fn icon_ui(ui: &mut Ui, icon: Icon, name: &str, size: Vec2, color: Color32, fill
     let fill = if response.hovered() || response.has_focus() { theme::RAISED } else { fill };
     ui.painter().rect(rect, theme::RADIUS, fill, ui.style().interact(&response).bg_stroke, StrokeKind::Inside);
     icon.paint(ui.painter(), rect.center(), color);
+    reveal(&response);
     response
 }
 
 /// Sends the action if its button was clicked, and gives the button its key as a tip.
 pub fn send(response: Response, action: Action, commands: &mut Vec<Command>) {
-    commands.extend(response.clicked().then_some(Command::Do(action)));
+    let is_clicked = if action.is_repeatable() { response.clicked() } else { clicked_once(&response) };
+    commands.extend(is_clicked.then_some(Command::Do(action)));
     let tip = format!("{}   {}", action.title(), action.keys(&response.ctx));
     response.on_hover_text(tip.trim());
 }
@@ -96,7 +99,14 @@ pub fn menu(opener: &Response, contents: impl FnOnce(&mut Ui)) {
             egui::containers::menu::menu_style(style);
             (style.spacing.button_padding, style.spacing.item_spacing.y) = (vec2(8.0, 3.0), 1.0);
         })
-        .show(contents);
+        .show(|ui| within_window_ui(ui, opener, contents));
+}
+
+/// Scrolls what is too tall for the room above or below its opener.
+fn within_window_ui(ui: &mut Ui, opener: &Response, contents: impl FnOnce(&mut Ui)) {
+    let window = ui.ctx().content_rect();
+    let room = (opener.rect.top() - window.top()).max(window.bottom() - opener.rect.bottom()) - 36.0;
+    ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents);
 }
 
 /// A small panel that stays open while it is used.
@@ -113,7 +123,7 @@ pub fn popover(opener: &Response, width: f32, contents: impl FnOnce(&mut Ui)) {
         .frame(frame)
         .show(|ui| {
             ui.set_width(width);
-            contents(ui);
+            within_window_ui(ui, opener, contents);
         });
 }
 
@@ -144,6 +154,12 @@ pub fn tabs_ui<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, tabs: &[(T, &str
 pub fn color32(color: Color) -> Color32 {
     let [r, g, b, a] = color.premultiplied();
     Color32::from_rgba_premultiplied(r, g, b, a)
+}
+
+/// Fills `rect` with a small picture, over a checkerboard where that is clear.
+pub fn paint_thumbnail(ui: &Ui, rect: Rect, texture: &egui::TextureHandle, radius: u8) {
+    paint_checkerboard(ui.painter(), rect.shrink(f32::from(radius) / 3.0), 6.0);
+    egui::Image::new(texture).corner_radius(radius).paint_at(ui, rect);
 }
 
 pub fn paint_checkerboard(painter: &Painter, rect: Rect, side: f32) {

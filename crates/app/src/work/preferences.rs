@@ -14,11 +14,11 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    pub fn load(store: &Store) -> Self {
-        store.read(KEY).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    pub async fn load(store: &Store) -> Self {
+        store.read(KEY).await.ok().flatten().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
-    pub fn keep(&self, store: &Store) {
-        _ = store.write(KEY, &format!("{:#}", serde_json::json!(self)));
+    pub async fn keep(&self, store: &Store) {
+        _ = store.write(KEY, &format!("{:#}", serde_json::json!(self))).await;
     }
 }

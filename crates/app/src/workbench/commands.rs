@@ -1,159 +1,167 @@
 //! Carries out what the panels and keys ask for.
 
-use anyhow::{Result, anyhow};
-use effects::{Preset, share, surprise};
+use anyhow::{Context as _, Result, bail};
 use egui::Context;
+use export::{Format, Settings};
+use scene::{Preset, share, surprise};
 
 use super::Workbench;
-use super::files::{Opened, Saved};
-use crate::input::Form;
-use crate::platform;
-use crate::ui::widgets::color32;
+use super::transfers::{Import, Output};
+use crate::input::{Form, slug};
 use crate::ui::{Action, Command, notices};
-use crate::work::{self, Entry, Opening, Shelf};
+use crate::work::{Change, Content, Entry, FileJob, Home, Opening, Section};
+use crate::{builtin, platform};
+
+/// Put before a share code, it makes pasting add the layers and not open the preset.
+pub const LAYER_MARK: &str = "Layer for ";
 
 impl Workbench {
     pub(super) fn run(&mut self, ctx: &Context, command: Command) -> Result<()> {
         match command {
             Command::Do(action) => self.act(ctx, action)?,
-            Command::Pick(Entry { shelf: Shelf::Drafts, key, .. }) => {
-                let opening = self.autosave.resume(&key, self.library.draft(&key)?);
-                self.open(opening);
+            Command::Pick(Entry { content: Content::Unreadable(problem), .. }) => bail!(problem),
+            Command::Pick(Entry { section: Section::BuiltIn, content: Content::Preset(preset), .. }) => {
+                self.work.open(Opening::untouched((*preset).clone()));
             }
-            Command::Pick(entry) => self.open(Opening::untouched(preset_of(&entry)?)),
-            Command::Duplicate(entry) => {
-                let mut copy = preset_of(&entry)?;
-                copy.name += if entry.shelf == Shelf::Mine { " copy" } else { "" };
-                self.library.add(&copy)?;
-                self.gallery.shelf = Shelf::Mine;
+            Command::Pick(entry) => self.library.change(Change::Open(entry.key)),
+            Command::Library(change) => {
+                if let Change::CopyToMine(_) = *change {
+                    self.panels.gallery.section = Section::Mine;
+                }
+                self.work.keep();
+                self.library.change(*change);
             }
-            Command::Rename { key, name } => self.library.rename(&key, &name)?,
-            Command::Delete { key, name } => {
-                self.library.delete(&key)?;
-                notices::undoable(ctx, format!("Deleted {name:.60}"), Command::Undelete { key });
+            Command::SwitchEffect(kind) => {
+                let layer = self.panels.selected(&mut self.work).id();
+                self.work.edit(|document| document.switch_effect(layer, kind));
+                // An effect with nothing to tweak is there to be coded on.
+                self.panels.is_coding |= kind.own_params().next().is_none();
             }
-            Command::Undelete { key } => self.library.undelete(&key)?,
-            Command::KeepPalette { name } => self.library.add_palette(&name, &self.document.preset.palette)?,
-            Command::ExportPalette(format) => self.ask_to_save(ctx, Saved::Palette(format)),
-            Command::StartExport => self.ask_to_save(ctx, Saved::Export(self.preferences.export)),
+            Command::AddLayers(layers) => {
+                self.work.edit(|document| self.panels.layers.add(&mut document.preset, &layers))?;
+                self.panels.is_coding |=
+                    layers.iter().all(|layer| layer.kind().own_params().next().is_none() && layer.code().is_none());
+            }
+            Command::CopyLayer(id) => {
+                let layer = self.work.preset().place_of(id).map(|place| self.work.preset().layers()[place].clone());
+                let code = share::encode(&layer.context("That layer is gone.")?.into());
+                self.transfers
+                    .copy_text(format!("{LAYER_MARK}{code}"), "Layer copied. Paste it here or in another window.");
+            }
+            Command::CopyText(text) => self.transfers.copy_text(text, "Copied"),
+            Command::ExportPalette(format) => {
+                let palette = self.panels.selected(&mut self.work).palette.clone();
+                self.ask_to_save(Output::Palette(format, palette));
+            }
+            Command::Export(settings) => {
+                let preset = self.work.shared();
+                self.ask_to_save(Output::Export(preset, settings));
+            }
         }
         Ok(())
-    }
-
-    pub(super) fn open(&mut self, opening: Opening) {
-        // The work that is left must be kept as it is now, before the gallery looks for drafts.
-        self.autosave.follow(&mut self.document);
-        self.document.open(opening);
-        self.on_other_work();
-    }
-
-    fn on_other_work(&mut self) {
-        self.autosave.follow(&mut self.document);
-        self.library.reload();
-        self.live.open();
     }
 
     fn act(&mut self, ctx: &Context, action: Action) -> Result<()> {
         match action {
-            Action::New => self.open(Opening::untouched(Preset::new(self.document.preset.effect))),
-            Action::Open => self.ask_to_open(ctx, Opened::Anything),
-            Action::ImportPalette => self.ask_to_open(ctx, Opened::Palette),
-            Action::Save => self.save(ctx)?,
-            Action::SaveAs => self.ask_to_save(ctx, Saved::Preset),
-            Action::AddToGallery => {
-                self.library.add(&self.document.preset)?;
-                self.gallery.shelf = Shelf::Mine;
-                if self.document.origin().file.is_none() {
-                    let saved = self.document.shared();
-                    self.document.origin().saved = saved;
-                }
-                notices::news(ctx, "Added to your gallery");
+            Action::New => {
+                let kind = Some(self.panels.selected(&mut self.work).kind()).filter(|kind| kind.effect().is_some());
+                let first = scene::Kind::Effect(effects::EFFECTS[0]);
+                self.work.open(Opening::untouched(builtin::layer(kind.unwrap_or(first)).into()));
             }
-            Action::Undo | Action::Redo => {
-                self.document.settle();
-                self.autosave.follow(&mut self.document);
-                let (furthest, mut origin) = (self.document.furthest(), self.document.origin().clone());
-                let has_left = if action == Action::Undo { self.document.undo() } else { self.document.redo() };
-                if has_left {
-                    // Undoing back past a piece of work must not leave its draft undone too.
-                    self.autosave.keep(furthest, &mut origin);
-                    self.on_other_work();
-                }
-            }
-            Action::DarkToTransparent => self.document.preset.palette.dark_to_transparent(),
+            Action::Open => self.transfers.ask_to_open(Import::Anything),
+            Action::ImportPalette => self.transfers.ask_to_open(Import::Palette),
+            Action::Save => self.save(),
+            Action::SaveAs => self.save_as(),
+            Action::AddToGallery => self.keep_in_gallery(None),
+            Action::Undo => self.work.undo(),
+            Action::Redo => self.work.redo(),
+            Action::DarkToTransparent => self.work.edit(|document| {
+                let preset = &mut document.preset;
+                let solid: Vec<_> =
+                    preset.shown().into_iter().filter(|&place| preset.blend(place) == scene::Blend::Normal).collect();
+                solid.into_iter().take(1).for_each(|place| preset.layers_mut()[place].palette.dark_to_transparent());
+            }),
             Action::Surprise | Action::SurpriseParams | Action::SurprisePalette => {
-                self.document.settle();
-                if action != Action::SurprisePalette {
-                    surprise::vary_params(&mut self.document.preset, platform::entropy());
-                }
-                if action != Action::SurpriseParams {
-                    surprise::vary_palette(&mut self.document.preset, platform::entropy());
-                }
-                self.document.settle();
+                let place = self.panels.layers.place(self.work.preset());
+                self.work.edit(|document| {
+                    let layer = &mut document.preset.layers_mut()[place];
+                    if action != Action::SurprisePalette {
+                        surprise::vary_params(layer, platform::entropy());
+                    }
+                    if action != Action::SurpriseParams {
+                        surprise::vary_palette(layer, platform::entropy());
+                    }
+                });
             }
-            Action::ToggleCode => {
-                self.layout.toggle_code();
-                self.editor.focus();
-            }
+            Action::ToggleCode => self.panels.toggle_code(),
             Action::Share => self.share(ctx),
-            Action::Export => {
-                self.exporter.is_open = !self.exporter.is_open;
-                let size = &mut self.preferences.export.size;
-                *size = self.document.preset.size.unwrap_or(*size);
-            }
+            Action::Export => self.exporter.is_open = !self.exporter.is_open,
             Action::SaveFrame => {
                 let Some(frame) = self.frame() else { return Ok(()) };
-                let png = export::still(
-                    &frame.field,
-                    &frame.table,
-                    self.preferences.export.has_preset.then_some(&frame.preset),
-                )?;
-                self.ask_to_save(ctx, Saved::Frame(png));
+                let still = Settings { format: Format::Png, size: frame.size, ..self.preferences.export };
+                self.ask_to_save(Output::Frame(
+                    frame.picture(),
+                    still.carries(&frame.preset).then(|| frame.preset.clone()),
+                ));
             }
             Action::CopyFrame => {
-                let Some(frame) = self.frame() else { return Ok(()) };
-                let pixels =
-                    frame.field.indices().iter().map(|&index| color32(frame.table[usize::from(index)])).collect();
-                ctx.copy_image(egui::ColorImage::new(frame.image.resolution(), pixels));
-                notices::news(ctx, "Frame copied");
+                self.frame().into_iter().for_each(|frame| self.transfers.copy_picture(frame.picture()))
             }
-            Action::TogglePause => self.live.is_paused = !self.live.is_paused,
+            Action::TogglePause => self.live.playback.is_paused ^= true,
             Action::Step => self.live.step(),
             Action::Restart => self.live.restart(),
-            Action::FullScreen => self.layout.set_full_screen(ctx, !self.layout.is_full_screen),
-            Action::Shortcuts => self.layout.shows_shortcuts = !self.layout.shows_shortcuts,
+            Action::FullScreen | Action::LeaveFullScreen => {
+                self.panels.is_full_screen = action == Action::FullScreen && !self.panels.is_full_screen;
+                platform::set_full_screen(ctx, self.panels.is_full_screen);
+            }
+            Action::Shortcuts => self.shows_shortcuts = true,
         }
         Ok(())
     }
 
-    /// Writes only to the JSON file that this work came from, and not over changes that were never seen.
-    fn save(&mut self, ctx: &Context) -> Result<()> {
-        let file = self.document.origin().file.clone();
-        match file {
-            Some((path, Form::Json)) if self.disk.check(&mut self.document).is_ok() => {
-                if self.disk.conflict.is_none() {
-                    let preset = self.document.shared();
-                    work::save(preset, &mut self.document.origin(), &path)?;
-                    notices::news(ctx, format!("Saved {}", path.display()));
-                }
+    fn ask_to_save(&self, output: Output) {
+        let own_stem = if let Home::File(path, _) = &self.work.origin().home {
+            path.file_stem().map(|stem| stem.display().to_string())
+        } else {
+            None
+        };
+        self.transfers.ask_to_save(output, &own_stem.unwrap_or_else(|| slug(&self.work.preset().name)));
+    }
+
+    pub(super) fn save_as(&mut self) {
+        let preset = self.work.shared();
+        self.ask_to_save(Output::Preset(self.work.piece(), preset));
+    }
+
+    /// Writes only to the JSON file or the gallery card that this work came from.
+    fn save(&mut self) {
+        let (origin, piece) = (self.work.origin().clone(), self.work.piece());
+        match origin.home {
+            Home::File(path, Form::Json) => {
+                self.files.send(FileJob::Save { piece, preset: self.work.shared(), path, expected: Some(origin.saved) })
             }
-            _ => self.ask_to_save(ctx, Saved::Preset),
+            Home::Gallery(key) => self.keep_in_gallery(Some((key, origin.saved))),
+            _ => self.save_as(),
         }
-        Ok(())
+    }
+
+    fn keep_in_gallery(&mut self, replaces: Option<(String, std::sync::Arc<Preset>)>) {
+        self.library.change(Change::Keep { piece: self.work.piece(), preset: self.work.shared(), replaces });
+        self.panels.gallery.section = Section::Mine;
     }
 
     fn share(&self, ctx: &Context) {
-        let (code, site) =
-            (share::encode(&self.document.preset), platform::site().unwrap_or_else(|| self.preferences.site.clone()));
-        let (text, news) = match site.trim().split('#').next().unwrap_or_default() {
-            "" => (code, "Code copied. Anyone can paste it into demolab."),
-            site => (format!("{site}#{code}"), "Link copied"),
-        };
-        ctx.copy_text(text);
-        notices::news(ctx, news);
+        let (preset, site) = (self.work.preset(), platform::site().unwrap_or_else(|| self.preferences.site.clone()));
+        match site.trim().split('#').next().unwrap_or_default() {
+            "" => {
+                self.transfers.copy_text(share::encode(preset), "Share code copied. Anyone can paste it into demolab.")
+            }
+            site => self.transfers.copy_text(format!("{site}#{}", share::encode(preset)), "Link copied"),
+        }
+        let broken =
+            || shader::errors_in(preset).next().map(|(place, error)| format!("{}{error}", preset.layer_prefix(place)));
+        if let Some(trouble) = broken().or_else(|| self.frame()?.code_trouble()) {
+            notices::error(ctx, format!("What you share has code that does not run: {trouble}"));
+        }
     }
-}
-
-fn preset_of(entry: &Entry) -> Result<Preset> {
-    entry.preset.as_deref().cloned().map_err(|problem| anyhow!("{problem}"))
 }

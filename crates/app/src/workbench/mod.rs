@@ -1,119 +1,104 @@
-//! The window: it holds the work and the panels, and passes between them.
+//! The window. It passes between the work, the panels and the picture, and leaves the rules to them.
 
+mod closing;
+mod code_guard;
 mod commands;
-mod files;
-mod layout;
+mod news;
+mod panels;
+mod start;
+mod transfers;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use effects::{Preset, Size};
 use egui::{Context, Event, Ui, ViewportCommand};
+use scene::Kind;
 
-use self::files::Files;
-use self::layout::Layout;
-use crate::builtin;
-use crate::live::{Frame, Live, Scene};
-use crate::platform::Store;
-use crate::ui::editor::Editor;
+use self::closing::Closing;
+use self::code_guard::CodeGuard;
+use self::panels::{Desk, Panels};
+pub use self::start::Start;
+use self::transfers::Transfers;
+use crate::live::{Frame, Live, View};
+use crate::platform;
 use crate::ui::export::Exporter;
-use crate::ui::gallery::Gallery;
-use crate::ui::stats::Stats;
-use crate::ui::studio::{Studio, Wishes};
-use crate::ui::{Command, dialogs, notices, pressed_actions, theme};
-use crate::work::{Autosave, Disk, Document, Library, Opening, Preferences};
+use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, theme};
+use crate::work::{Change, Files, Library, PieceId, Preferences, Work};
+use crate::worker::Wake;
 
 /// A pause this long, in seconds, ends a run of typing or nudging as one step of the history.
 const KEY_PAUSE: f64 = 0.7;
-/// Exists from restoring work with code until that code has run. If it is found, the code ended the last start.
-const STARTING_CODE: &str = "starting-code";
-
-pub struct Options {
-    pub store: Store,
-    /// What to open in place of the latest work, or why that cannot be opened.
-    pub opening: Option<Result<Opening>>,
-    pub has_system_dialogs: bool,
-}
 
 pub struct Workbench {
-    pub document: Document,
-    store: Store,
-    autosave: Autosave,
-    disk: Disk,
+    pub work: Work,
     library: Library,
     files: Files,
     preferences: Preferences,
-    kept_preferences: Preferences,
-    /// Code that is not run until it is edited, because it may have crashed the graphics driver.
-    held_code: Option<String>,
-    is_starting_code: bool,
-    last_key_time: f64,
-    title: String,
-
     live: Live,
-    canvas_size: Size,
-    /// The index that the pointer is on in the picture.
-    pointed: Option<u8>,
-    wishes: Wishes,
-
-    layout: Layout,
-    gallery: Gallery,
-    studio: Studio,
-    editor: Editor,
+    panels: Panels,
     exporter: Exporter,
-    stats: Stats,
+    transfers: Transfers,
+    code_guard: CodeGuard,
+    closing: Closing,
+    shows_shortcuts: bool,
     commands: Vec<Command>,
+    last: LastFrame,
+}
+
+/// How things stood at the end of the frame before.
+struct LastFrame {
+    piece: PieceId,
+    /// The effect, if there was one layer.
+    lone_kind: Option<Kind>,
+    preferences: Preferences,
+    failure: Option<String>,
+    title: String,
+    was_typing: bool,
+    /// When typing or a key last changed the work.
+    key_time: f64,
+}
+
+fn lone_kind(work: &Work) -> Option<Kind> {
+    if let [only] = work.preset().layers() { Some(only.kind()) } else { None }
+}
+
+fn report(ctx: &Context, result: Result<()>) {
+    result.unwrap_or_else(|error| notices::error(ctx, error));
 }
 
 impl Workbench {
-    pub fn new(ctx: &Context, Options { store, opening, has_system_dialogs }: Options) -> Self {
+    pub fn new(ctx: &Context, start: Start) -> Self {
+        let Start { uses_system, store, keeper, opening, preferences, problems, restored_code } = start;
         theme::install(ctx);
-        let mut autosave = Autosave::new(store.clone(), ctx.clone());
-        let mut problems = Vec::new();
-        let asked = opening.and_then(|opening| opening.map_err(|error| problems.push(format!("{error:#}"))).ok());
-        let restored = asked.is_none().then(|| autosave.restore(&mut problems)).flatten();
-        let restored_code = restored.as_ref().and_then(|opening| opening.preset.code()).map(str::to_owned);
-        let held_code = restored_code.clone().filter(|_| store.read(STARTING_CODE).is_ok());
-        problems.extend(
-            held_code
-                .as_ref()
-                .map(|_| "The last start ended while running this code, so it waits until you edit it.".into()),
-        );
+        gestures::install(ctx);
         problems.into_iter().for_each(|problem| notices::error(ctx, problem));
-        let is_starting_code = restored_code.is_some() && store.write(STARTING_CODE, "").is_ok();
-
-        let first = || Opening::untouched(builtin::preset("fire").expect("fire is built in"));
-        let is_only_copy = asked.as_ref().is_some_and(|asked| asked.preset != *asked.origin.saved);
-        let opening = asked.or(restored).unwrap_or_else(first);
-        let has_code = opening.preset.code().is_some();
-        let mut document = Document::new(opening);
-        if !is_only_copy {
-            autosave.skip(&mut document);
-        }
-        let preferences = Preferences::load(&store);
+        let repainter = ctx.clone();
+        let wake: Wake = Arc::new(move || repainter.request_repaint());
+        keeper.run(wake.clone());
+        let mut work = Work::new(keeper.clone(), opening);
+        let mut panels = Panels::new(wake.clone());
+        panels.is_coding = panels.selected(&mut work).code().is_some();
         Self {
-            document,
-            library: Library::new(store.clone(), autosave.writer(), ctx.clone()),
-            store,
-            autosave,
-            disk: Disk::default(),
-            files: Files::new(has_system_dialogs),
-            kept_preferences: preferences.clone(),
+            last: LastFrame {
+                piece: work.piece(),
+                lone_kind: lone_kind(&work),
+                preferences: preferences.clone(),
+                failure: None,
+                title: String::new(),
+                was_typing: false,
+                key_time: f64::NEG_INFINITY,
+            },
+            code_guard: CodeGuard::new(restored_code, work.preset()),
+            work,
+            library: Library::new(store, keeper, wake.clone()),
+            files: Files::new(wake.clone()),
             preferences,
-            held_code,
-            is_starting_code,
-            last_key_time: f64::NEG_INFINITY,
-            title: String::new(),
             live: Live::default(),
-            canvas_size: Size::default(),
-            pointed: None,
-            wishes: Wishes::default(),
-            layout: Layout::new(has_code),
-            gallery: Gallery::new(ctx),
-            studio: Studio::default(),
-            editor: Editor::default(),
-            exporter: Exporter::default(),
-            stats: Stats::default(),
+            panels,
+            exporter: Exporter::new(wake),
+            transfers: Transfers::new(ctx, uses_system),
+            closing: Closing::default(),
+            shows_shortcuts: false,
             commands: Vec::new(),
         }
     }
@@ -123,112 +108,187 @@ impl Workbench {
         self.live.frame.as_ref()
     }
 
-    /// Takes in what finished in the background since the last frame.
-    fn receive(&mut self, ctx: &Context, window_seconds: f64) {
-        let is_paused = self.live.is_paused;
+    /// What closes the window from another thread, with all work kept.
+    pub fn terminator(&self, ctx: &Context) -> impl Fn() + Send + use<> {
+        self.closing.terminator(ctx)
+    }
+
+    fn receive_picture(&mut self, ctx: &Context, window_seconds: f64) {
         if let Some(frame) = self.live.receive(ctx) {
-            self.stats.record(ctx.time(), frame, window_seconds);
-            if frame.preset.code() == self.document.preset.code() && std::mem::take(&mut self.is_starting_code) {
-                self.store.remove(STARTING_CODE);
-            }
+            self.panels.stats.record(ctx.time(), frame, window_seconds);
+            self.code_guard.follow(self.work.preset(), Some(frame), &mut self.library);
         }
-        if is_paused {
-            self.stats.interrupt();
+        if self.live.playback.is_paused {
+            self.panels.stats.interrupt();
         }
-        self.library.receive();
-        // Another window may have changed the gallery meanwhile.
+        if self.live.has_just_stopped() {
+            notices::error(
+                ctx,
+                "The picture stopped, through a fault in demolab. Your work is kept. Restart tries again.",
+            );
+        }
+    }
+
+    /// Reads the keys, and has fields hand over their values before anything acts on the work.
+    fn take_input(&mut self, ctx: &Context) {
+        // A new gesture is a new step, even hard on the heels of typing.
+        if ctx.input(|input| input.pointer.any_pressed()) {
+            self.last.key_time = f64::NEG_INFINITY;
+            self.work.settle();
+        }
         if ctx.input(|input| input.events.contains(&Event::WindowFocused(true))) {
-            self.library.reload();
+            self.library.mark_stale();
         }
-        const STALE: &str = "The file changed, but does not open";
-        if let Some(reading) = self.disk.follow(ctx, &mut self.document) {
-            notices::withdraw(ctx, STALE);
-            reading.unwrap_or_else(|error| notices::error(ctx, error.context(STALE)));
+        if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
+            return;
         }
-    }
-
-    fn dialogs_ui(&mut self, ctx: &Context) {
-        self.exporter.ui(ctx, &mut self.preferences.export, &self.document.preset, &mut self.commands);
-        self.layout.shows_shortcuts = self.layout.shows_shortcuts && dialogs::shortcuts_ui(ctx);
-        if let Some(takes_file) = self.disk.conflict.as_ref().and_then(|_| dialogs::conflict_ui(ctx)) {
-            self.disk.resolve(&mut self.document, takes_file).unwrap_or_else(|error| notices::error(ctx, error));
+        self.exporter.close_on_escape(ctx, self.last.was_typing);
+        self.commands.extend(pressed_actions(ctx).into_iter().map(Command::Do));
+        report(ctx, self.take_handed(ctx));
+        if !self.commands.is_empty() || ctx.input(|input| input.events.contains(&Event::WindowFocused(false))) {
+            fields::commit(ctx);
         }
     }
 
-    /// Turns finished gestures into history, and keeps everything that changed.
-    fn keep(&mut self, ctx: &Context, was_changed: bool) {
+    /// While the export dialog is open, the picture has the export's frame.
+    fn fixed_size(&self) -> Option<effects::Size> {
+        let preset = self.work.preset();
+        if self.exporter.is_open { Some(self.exporter.size(&self.preferences.export, preset)) } else { preset.size }
+    }
+
+    fn controls_ui(&mut self, ui: &mut Ui) {
+        let (ctx, fixed_size) = (&ui.ctx().clone(), self.fixed_size());
+        let Self { work, live, library, commands, .. } = self;
+        self.panels.ui(ui, &mut Desk { work, live, library, site: &mut self.preferences.site, fixed_size, commands });
+        self.exporter.ui(ctx, &mut self.preferences.export, &self.work.shared(), &mut self.commands);
+        self.shows_shortcuts = self.shows_shortcuts && dialogs::shortcuts_ui(ctx);
+        self.transfers.ui();
+        if let Some(takes_file) = self.work.has_conflict().then(|| dialogs::conflict_ui(ctx)).flatten() {
+            report(ctx, self.work.resolve_conflict(takes_file));
+        }
+        self.closing.ui(ctx, &self.work, self.exporter.is_running());
+        self.last.was_typing = ctx.text_edit_focused();
+    }
+
+    /// Carries out commands, and takes in what finished in the background.
+    fn act_on_all(&mut self, ctx: &Context) {
+        let before = self.work.shared();
+        for command in std::mem::take(&mut self.commands) {
+            report(ctx, self.run(ctx, command));
+            ctx.request_repaint();
+        }
+        self.transfers
+            .receive()
+            .into_iter()
+            .for_each(|arrival| report(ctx, arrival.and_then(|arrival| self.take_arrival(ctx, arrival))));
+        self.library.receive().into_iter().for_each(|news| report(ctx, self.take_library_news(ctx, news)));
+        self.files.follow(&self.work).into_iter().for_each(|news| report(ctx, self.take_file_news(ctx, news)));
+        // What a drag had hold of may be gone.
+        if !Arc::ptr_eq(&before, &self.work.shared()) {
+            ctx.stop_dragging();
+            ctx.request_repaint();
+        }
+    }
+
+    /// Ends a step of the history once a drag, or a run of keys, is over.
+    fn settle(&mut self, ctx: &Context, was_changed: bool) {
         let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
-        let (is_dragging, has_keys) = ctx
-            .input(|input| (input.pointer.any_down(), input.events.iter().any(is_key) || !input.keys_down.is_empty()));
-        if was_changed && has_keys {
-            self.last_key_time = ctx.time();
+        if was_changed && ctx.input(|input| input.events.iter().any(is_key) || !input.keys_down.is_empty()) {
+            self.last.key_time = ctx.time();
         }
-        let pause_left = self.last_key_time + KEY_PAUSE - ctx.time();
+        let pause_left = self.last.key_time + KEY_PAUSE - ctx.time();
         if pause_left > 0.0 {
             ctx.request_repaint_after_secs(pause_left as f32);
-        } else if !is_dragging {
-            self.document.settle();
-        }
-        self.autosave.follow(&mut self.document);
-        const UNKEPT: &str = "Your work cannot be kept";
-        if let Some(news) = self.autosave.news() {
-            notices::withdraw(ctx, UNKEPT);
-            news.unwrap_or_else(|cause| notices::error(ctx, format!("{UNKEPT} {cause}. Use Save.")));
-        }
-        if self.preferences != self.kept_preferences && !is_dragging {
-            self.preferences.keep(&self.store);
-            self.kept_preferences = self.preferences.clone();
-        }
-        let title =
-            format!("{:.80}{} - demolab", self.document.preset.name, if self.document.is_edited() { " *" } else { "" });
-        if title != self.title {
-            ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
-            self.title = title;
+        } else if !ctx.input(|input| input.pointer.any_down()) {
+            self.work.settle();
         }
     }
 
-    fn playing_preset(&mut self) -> Arc<Preset> {
-        let mut preset = self.document.shared();
-        if self.held_code.is_some() && preset.code() == self.held_code.as_deref() {
-            _ = Arc::make_mut(&mut preset).set_code(None);
+    /// Keeps everything that changed, and says so if that fails.
+    fn keep(&mut self, ctx: &Context) {
+        const UNKEPT: &str = "Your work cannot be kept";
+        self.work.keep();
+        let failure = self.work.keeper().failure();
+        if failure != self.last.failure {
+            notices::withdraw(ctx, UNKEPT);
+            failure.iter().for_each(|cause| notices::error(ctx, format!("{UNKEPT} {cause}. Use Save.")));
+            self.last.failure = failure;
         }
-        preset
+        if self.preferences != self.last.preferences && !ctx.input(|input| input.pointer.any_down()) {
+            self.library.change(Change::KeepPreferences(self.preferences.clone()));
+            self.last.preferences = self.preferences.clone();
+        }
+        let title =
+            format!("{:.80}{} - demolab", self.work.preset().name, if self.work.is_edited() { " *" } else { "" });
+        if title != self.last.title {
+            platform::set_title(ctx, &title.replace(char::is_control, " "));
+            self.last.title = title;
+        }
+    }
+
+    fn request_picture(&mut self, ctx: &Context) {
+        let is_other_work = std::mem::replace(&mut self.last.piece, self.work.piece()) != self.work.piece();
+        let kinds = std::mem::replace(&mut self.last.lone_kind, lone_kind(&self.work)).zip(self.last.lone_kind);
+        if is_other_work {
+            self.exporter.turn_to_other_work();
+        }
+        if is_other_work || kinds.is_some_and(|(before, now)| before != now) {
+            self.live.open();
+        }
+        let (place, mut preset) =
+            (self.panels.layers.place(self.work.preset()), self.code_guard.safe(self.work.shared()));
+        if let Some(palette) = self.panels.preview.palette.take().filter(|_| !is_other_work) {
+            Arc::make_mut(&mut preset).layers_mut()[place].palette = palette;
+        }
+        let size = canvas::canvas_size(ctx, self.panels.picture_area, self.fixed_size());
+        self.live.request(
+            ctx,
+            View { layer: preset.layers()[place].id(), preset, size, highlight: self.panels.preview.highlight },
+        );
+    }
+}
+
+/// On a small screen, leaves room for the title bar and the desktop's own panels.
+fn fit_screen(ctx: &Context) {
+    const MARGIN: f32 = 72.0;
+    let (screen, window) = (ctx.input(|input| input.viewport().monitor_size), ctx.content_rect().size());
+    if let Some(screen) = screen.filter(|screen| platform::HAS_FILES && window.y > screen.y - MARGIN) {
+        ctx.send_viewport_cmd(ViewportCommand::InnerSize(egui::vec2(window.x, screen.y - MARGIN)));
     }
 }
 
 impl eframe::App for Workbench {
-    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        let ctx = ui.ctx().clone();
-        self.receive(&ctx, frame.info().cpu_usage.unwrap_or(0.0).into());
-        // A new gesture is a new step, even hard on the heels of typing.
-        if ctx.input(|input| input.pointer.any_pressed()) {
-            self.last_key_time = f64::NEG_INFINITY;
-            self.document.settle();
-        }
-        if !self.files.is_asking() && self.disk.conflict.is_none() {
-            self.commands.extend(pressed_actions(&ctx).into_iter().map(Command::Do));
-        }
-        self.take_pasted(&ctx);
-        let before = self.document.shared();
-        self.panels_ui(ui);
-        self.dialogs_ui(&ctx);
-        let was_changed = self.document.preset != *before;
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.exporter.receive(ctx);
+        self.closing.follow(ctx, &mut self.work, self.exporter.is_running());
+    }
 
-        self.follow_files(&ctx);
-        for command in std::mem::take(&mut self.commands) {
-            self.run(&ctx, command).unwrap_or_else(|error| notices::error(&ctx, error));
-            ctx.request_repaint();
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        if ctx.cumulative_pass_nr() == 0 {
+            fit_screen(ctx);
         }
-        self.keep(&ctx, was_changed);
-        if self.document.preset.effect != before.effect || self.document.preset.seed != before.seed {
-            self.live.open();
-        }
-        let Wishes { preview, highlight } = std::mem::take(&mut self.wishes);
-        let scene = Scene { preset: self.playing_preset(), size: self.canvas_size, preview, highlight };
-        self.live.request(&ctx, scene);
+        self.receive_picture(ctx, frame.info().cpu_usage.unwrap_or(0.0).into());
+        self.take_input(ctx);
+        let before = self.work.shared();
+        self.controls_ui(ui);
+        let was_changed = *self.work.preset() != *before;
+        self.act_on_all(ctx);
+        self.settle(ctx, was_changed);
+        self.keep(ctx);
+        self.request_picture(ctx);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        if self.layout.is_full_screen { egui::Color32::BLACK } else { theme::PANEL }.to_normalized_gamma_f32()
+        if self.panels.is_full_screen { egui::Color32::BLACK } else { theme::PANEL }.to_normalized_gamma_f32()
+    }
+}
+
+impl Drop for Workbench {
+    fn drop(&mut self) {
+        self.code_guard.follow(self.work.preset(), None, &mut self.library);
+        self.library.finish();
+        self.work.keep();
+        platform::before_exit(self.work.keeper().close());
     }
 }

@@ -1,17 +1,32 @@
+use std::sync::OnceLock;
+
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-/// The vector instructions in use. The default is the widest that this processor has.
+static CHOSEN: OnceLock<Cpu> = OnceLock::new();
+
+/// The vector instructions in use. The default is the widest that this processor has, unless it is limited.
 #[derive(Clone, Copy, Debug)]
-pub struct Cpu(pub(crate) Level);
+pub struct Cpu(pub Level);
 
 impl Default for Cpu {
     fn default() -> Self {
-        Self(Level::new())
+        *CHOSEN.get_or_init(|| Self(Level::new()))
     }
 }
 
 impl Cpu {
+    /// Makes the default no wider than the width of this name. Call it before anything is drawn.
+    pub fn limit_default(name: &str) -> Result<(), String> {
+        const WIDTHS: [&str; 4] = ["avx512", "avx2", "sse4.2", "baseline"];
+        let limit = WIDTHS.iter().position(|width| width.eq_ignore_ascii_case(name.trim()));
+        let limit = limit.ok_or_else(|| format!("\"{name:.40}\" is not one of {}", WIDTHS.join(", ")))?;
+        if let Some((_, cpu)) = Self::available().into_iter().find(|(width, _)| WIDTHS[limit..].contains(width)) {
+            _ = CHOSEN.set(cpu);
+        }
+        Ok(())
+    }
+
     /// Every width that this processor can run, widest first, for tests and benchmarks.
     pub fn available() -> Vec<(&'static str, Self)> {
         let best = Level::new();

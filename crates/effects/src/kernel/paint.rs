@@ -4,6 +4,7 @@ use fearless_simd_macros::simd;
 use super::{Cpu, each_band};
 
 /// Turns indices into four bytes a pixel.
+#[repr(C, align(64))]
 pub struct Painter {
     colors: [[u8; 4]; 256],
     /// The same table, one channel at a time.
@@ -21,10 +22,12 @@ impl Painter {
     pub fn paint(&self, indices: &[u8], pixels: &mut [[u8; 4]]) {
         const RUN: usize = 2048;
         assert_eq!(indices.len(), pixels.len(), "there must be one pixel for each index");
-        each_band(pixels, RUN, 0.1, |run, pixels| {
-            let indices = &indices[run * RUN..][..pixels.len()];
-            dispatch!(self.cpu.0, simd => look_up(simd, self, indices, pixels));
-        });
+        each_band(pixels, RUN, 0.1, |run, pixels| self.paint_here(&indices[run * RUN..][..pixels.len()], pixels));
+    }
+
+    /// Like [`Self::paint`], on this thread alone.
+    pub fn paint_here(&self, indices: &[u8], pixels: &mut [[u8; 4]]) {
+        dispatch!(self.cpu.0, simd => look_up(simd, self, indices, pixels));
     }
 }
 

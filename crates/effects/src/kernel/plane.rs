@@ -72,7 +72,9 @@ impl Plane {
     /// Fills the top left `to` of this plane with the top left `from` of `source`, stretched.
     pub fn stretch(&mut self, to: Size, source: &Self, from: Size) {
         let taps = |at: usize, to: usize, from: usize| {
-            let at = (((2 * at + 1) * from * 128 / to).saturating_sub(128)).min((from - 1) * 256);
+            // The product would overflow a browser's 32-bit `usize`.
+            let centre = ((2 * at + 1) as u64 * from as u64 * 128 / to as u64) as usize;
+            let at = centre.saturating_sub(128).min((from - 1) * 256);
             (at / 256, (at / 256 + 1).min(from - 1), (at % 256) as i32)
         };
         let mix = |a: i32, b: i32, share: i32| a + (((b - a) * share) >> 8);
@@ -111,5 +113,19 @@ impl DerefMut for ScratchRow {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [i16] {
         bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_widest_stretch_keeps_left_and_right_apart() {
+        let (from, to) = (Size::clamped(8000, 1), Size::clamped(8192, 1));
+        let (mut source, mut plane) = (Plane::of_size(from), Plane::of_size(to));
+        source.cells_mut(0).iter_mut().zip(0..).for_each(|(cell, x)| *cell = x);
+        plane.stretch(to, &source, from);
+        assert!(plane.cells(0).is_sorted() && plane.cells(0)[8191] == 7999);
     }
 }

@@ -19,9 +19,35 @@ impl Bitmap {
         &self.coverage[y * self.width..][..self.width]
     }
 
+    pub fn height(&self) -> usize {
+        self.coverage.len() / self.width.max(1)
+    }
+
+    /// Fills itself with the middle of `large`, of which `ratio` pixels, from 1 to 250, go to one.
+    pub fn shrink(&mut self, large: &Self, ratio: f32) {
+        let span = |at: usize, side: usize, large_side: usize| {
+            let edge = |at: usize| (large_side as f32 / 2.0 + (at as f32 - side as f32 / 2.0) * ratio + 0.5) as usize;
+            edge(at).min(large_side)..edge(at + 1).min(large_side)
+        };
+        let (width, height, columns) = (self.width, self.height(), &mut self.column_sums);
+        for (y, row) in self.coverage.chunks_mut(width).enumerate() {
+            let rows = span(y, height, large.height());
+            columns.clear();
+            columns.resize(large.width, 0);
+            for y in rows.clone() {
+                columns.iter_mut().zip(large.row(y)).for_each(|(sum, &pixel)| *sum += u16::from(pixel));
+            }
+            for (x, pixel) in row.iter_mut().enumerate() {
+                let sums = &columns[span(x, width, large.width)];
+                *pixel =
+                    (sums.iter().copied().map(u32::from).sum::<u32>() / (sums.len() * rows.len()).max(1) as u32) as u8;
+            }
+        }
+    }
+
     /// Becomes `sharp` averaged over squares that reach `radius` pixels, at most 127, each way.
     pub fn blur(&mut self, sharp: &Self, radius: usize) {
-        let (width, height, side) = (sharp.width, sharp.coverage.len() / sharp.width.max(1), 2 * radius + 1);
+        let (width, height, side) = (sharp.width, sharp.height(), 2 * radius + 1);
         self.clear(width, height);
         let scale = (1 << 24) / (side * side) as u32;
         // Each column's sum over the square's rows, between blank margins.

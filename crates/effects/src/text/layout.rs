@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use harfrust::{Buffer, Font, ShapeOptions, ShaperFont};
 
-use super::{FONT, UNITS_PER_EM};
+use super::{FONT, UNITS_PER_EM, is_invisible};
 
 /// From one line to the next. It leaves room for accents on capitals.
 pub const LINE_HEIGHT: f32 = 1.3;
@@ -33,7 +33,8 @@ impl Layout {
         *self = Self { text: text.into(), ..Self::default() };
         let font = Font::new(harfrust::font::Blob::from(FONT), 0).expect("the bundled font is valid");
         let (shaper, mut buffer) = (ShaperFont::new(&font), Buffer::new());
-        for paragraph in text.trim_end().lines() {
+        let visible = text.replace(is_invisible, "").replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        for paragraph in visible.trim_end().lines() {
             let paragraph = paragraph.trim().replace(|c: char| c.is_whitespace() && c.is_control(), " ");
             let start = self.glyphs.len();
             buffer.clear();
@@ -71,6 +72,15 @@ impl Layout {
             }
             self.lines.push(start..paragraph.end);
         }
+    }
+
+    /// Whether every character can be read from the glyphs.
+    pub fn is_all_visible(&self) -> bool {
+        !self.text.contains(is_invisible) && self.glyphs.iter().all(|glyph| glyph.id != 0)
+    }
+
+    pub fn glyph_count(&self) -> usize {
+        self.glyphs.len()
     }
 
     pub fn line_count(&self) -> usize {

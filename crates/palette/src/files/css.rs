@@ -3,11 +3,10 @@
 use color::{ColorSpaceTag, DynamicColor, HueDirection};
 
 use super::{ReadError, check_count, stops_if_faithful};
-use crate::blend::Blend;
 use crate::palette::spread;
-use crate::simplify::{fewest_stops, follows};
+use crate::simplify::trace;
 use crate::stop::tidy;
-use crate::{Color, Ease, Hue, Palette, Ramp, Space, Stop, Table};
+use crate::{Color, Hue, Palette, Ramp, Space, Stop, Table};
 
 const OPENING: &str = "linear-gradient(";
 
@@ -182,13 +181,7 @@ pub fn write(palette: &Palette, _: &str) -> Vec<u8> {
             (space, listed(stops))
         }
         // CSS has no such eases, so the table is traced with straight lines.
-        Ramp::Stops(_) => {
-            let traced = fewest_stops(&palette.table(), |span| {
-                let blend = Blend::new([span[0], span[span.len() - 1]], Space::Srgb, Hue::Shorter);
-                follows(span, |t| blend.at(t), |a, b| a.levels_from(b) <= 1).then_some((Ease::Linear, 0.5))
-            });
-            ("", listed(&traced))
-        }
+        Ramp::Stops(_) => ("", listed(&trace(&palette.table(), |a, b| a.levels_from(b) <= 1))),
     };
     format!("{OPENING}90deg{space}, {})\n", parts.join(", ")).into_bytes()
 }

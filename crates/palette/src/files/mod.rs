@@ -91,14 +91,17 @@ fn read_text(text: &str, notes: &mut Notes) -> Result<Palette, ReadError> {
     }
 }
 
-/// A palette as presets store it, alone or inside its preset.
+/// A palette as presets store it, alone or inside its preset. Of several layers' it is the top one's.
 fn read_json(text: &str) -> Result<Palette, ReadError> {
     #[derive(serde::Deserialize)]
-    struct Preset {
+    struct Holder {
         palette: Option<Palette>,
+        #[serde(default)]
+        layers: Vec<Holder>,
     }
-    let Preset { palette } = serde_json::from_str(text).map_err(ReadError::new)?;
-    palette.map_or_else(|| serde_json::from_str(text).map_err(ReadError::new), Ok)
+    let Holder { palette, layers } = serde_json::from_str(text).map_err(ReadError::new)?;
+    let top = layers.into_iter().rev().find_map(|layer| layer.palette);
+    palette.or(top).map_or_else(|| serde_json::from_str(text).map_err(ReadError::new), Ok)
 }
 
 /// The lines that are not blank, trimmed, with their numbers.
@@ -176,6 +179,9 @@ impl Format {
                 ".{} cannot hold alpha, so opacity was left out; .png, .txt and .ggr keep it",
                 self.ending
             ));
+        }
+        if palette.cycle != 0.0 && self.ending != "json" {
+            notes.push(format!(".{} cannot hold cycling, so that was left out; .json keeps it", self.ending));
         }
         if self.ending == "txt" && colors.len() > 96 {
             notes.push(format!("all {} colours were written, but Paint.NET reads only the first 96", colors.len()));

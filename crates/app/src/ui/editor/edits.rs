@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use effects::code::{Kind, tokens};
+use scene::code::{Kind, tokens};
 
 const INDENT: &str = "    ";
 

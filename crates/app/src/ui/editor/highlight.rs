@@ -1,8 +1,8 @@
 use std::ops::Range;
 
-use effects::code::{Kind, Token, tokens};
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Stroke, TextFormat};
+use scene::code::{Kind, Token, tokens};
 
 use crate::ui::theme;
 

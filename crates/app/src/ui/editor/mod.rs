@@ -3,19 +3,20 @@
 mod edits;
 mod highlight;
 
-use effects::Preset;
-use effects::code::{CodeError, STARTER};
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{
-    Align2, Event, Frame, Grid, Id, Key, Label, Margin, Panel, RichText, ScrollArea, Sense, TextBuffer, TextEdit, Ui,
-    pos2,
+    Align2, Event, Frame, Grid, Key, Label, Margin, Panel, RichText, ScrollArea, Sense, TextBuffer, TextEdit, Ui, pos2,
 };
+use scene::Layer;
+use scene::code::{CodeError, STARTER};
 
 use self::edits::{Edit, matching_brackets};
 use self::highlight::{FONT, highlight};
+use super::fields::code_id;
 use super::widgets::{caption_ui, from_right, opener_ui, padded, popover};
 use super::{notices, theme};
+use crate::live::LayerFrame;
 
 #[derive(Default)]
 pub struct Editor {
@@ -24,25 +25,21 @@ pub struct Editor {
     wants_focus: bool,
 }
 
-pub fn id() -> Id {
-    Id::unique("code")
-}
-
 fn byte_at(text: &str, cursor: CCursor) -> usize {
     text.char_indices().nth(cursor.index.0).map_or(text.len(), |(at, _)| at)
 }
 
 fn selection(ctx: &egui::Context, text: &str) -> Option<std::ops::Range<usize>> {
-    let [start, end] = TextEditState::load(ctx, id())?.cursor.char_range()?.sorted_cursors();
+    let [start, end] = TextEditState::load(ctx, code_id())?.cursor.char_range()?.sorted_cursors();
     Some(byte_at(text, start)..byte_at(text, end))
 }
 
 fn select(ctx: &egui::Context, text: &str, bytes: std::ops::Range<usize>) {
     let [start, end] =
         [bytes.start, bytes.end].map(|at| CCursor::new(text[..text.floor_char_boundary(at)].chars().count()));
-    let mut state = TextEditState::load(ctx, id()).unwrap_or_default();
+    let mut state = TextEditState::load(ctx, code_id()).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
-    state.store(ctx, id());
+    state.store(ctx, code_id());
 }
 
 fn edit_for(event: &Event) -> Option<Edit> {
@@ -63,38 +60,50 @@ impl Editor {
         self.wants_focus = true;
     }
 
-    /// `error` is the latest trouble, with the code that it is about.
-    pub fn ui(&mut self, ui: &mut Ui, preset: &mut Preset, is_running: bool, error: Option<(&CodeError, &str)>) {
+    /// `state` is how the layer's code did in the last picture.
+    pub fn ui(&mut self, ui: &mut Ui, layer: &mut Layer, state: Option<&LayerFrame>) {
+        if layer.kind().effect().is_none() {
+            caption_ui(ui, "Code");
+            ui.weak("Code goes over an effect. Select one of those in the list of layers.");
+            return;
+        }
+        let error = state.and_then(|state| state.code_error.as_ref()).map(|(error, about)| (error, about.text()));
         ui.horizontal(|ui| {
             caption_ui(ui, "Code");
             from_right(ui, |ui| {
                 popover(&opener_ui(ui, "Reference"), 380.0, reference_ui);
-                if preset.code().is_some() && ui.button("Remove").on_hover_text("Go back to the bare effect").clicked()
+                if layer.code_text().is_some()
+                    && ui.button("Remove").on_hover_text("Go back to the bare effect").clicked()
                 {
-                    _ = preset.set_code(None);
+                    _ = layer.set_code(None);
                 }
             });
         });
-        // The preset gets its code only once something is typed.
-        let before = preset.code().unwrap_or(STARTER);
+        // The layer gets its code only once something is typed.
+        let before = layer.code_text().unwrap_or(STARTER);
         let mut text = before.to_owned();
-        if self.wants_focus && preset.code().is_none() {
+        if self.wants_focus && layer.code_text().is_none() {
             let line_end = STARTER.find(';').unwrap_or(0);
             select(ui.ctx(), STARTER, line_end..line_end);
         }
         let span = error.filter(|&(_, about)| about == before).and_then(|(error, _)| error.span.clone());
+        let mut has_jumped = false;
         Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false).show(ui, |ui| {
-            if status_ui(ui, error.map(|(error, _)| error), is_running) {
+            if status_ui(ui, error.map(|(error, _)| error), state) {
+                has_jumped = true;
                 span.clone().into_iter().for_each(|span| select(ui.ctx(), &text, span.start..span.start));
                 self.focus();
             }
         });
-        let has_edited = self.take_keys(ui, &mut text);
+        let has_moved = self.take_keys(ui, &mut text) || has_jumped;
         Frame::NONE.fill(theme::WELL).corner_radius(theme::RADIUS).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.text_ui(ui, &mut text, span, has_edited));
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .min_scrolled_height(0.0)
+                .show(ui, |ui| self.text_ui(ui, &mut text, span, has_moved));
         });
         if text != before
-            && let Err(error) = preset.set_code(Some(&text))
+            && let Err(error) = layer.set_code(Some(&text))
         {
             notices::error(ui.ctx(), error);
         }
@@ -102,7 +111,7 @@ impl Editor {
 
     /// Makes the edits that the text box would get wrong. Returns whether there were any.
     fn take_keys(&mut self, ui: &Ui, text: &mut String) -> bool {
-        if !ui.memory(|memory| memory.has_focus(id())) {
+        if !ui.memory(|memory| memory.has_focus(code_id())) {
             self.deferred.clear();
             return false;
         }
@@ -126,9 +135,9 @@ impl Editor {
         ours > 0
     }
 
-    fn text_ui(&mut self, ui: &mut Ui, text: &mut String, error: Option<std::ops::Range<usize>>, has_edited: bool) {
+    fn text_ui(&mut self, ui: &mut Ui, text: &mut String, error: Option<std::ops::Range<usize>>, has_moved: bool) {
         let gutter = 18 + 8 * (text.lines().count().max(10).ilog10() as i8 + 1);
-        let caret = selection(ui.ctx(), text).filter(|_| ui.memory(|memory| memory.has_focus(id())));
+        let caret = selection(ui.ctx(), text).filter(|_| ui.memory(|memory| memory.has_focus(code_id())));
         let brackets = caret.and_then(|caret| matching_brackets(text, caret.end));
         let mut layouter = |ui: &Ui, code: &dyn TextBuffer, width: f32| {
             let mut job = highlight(code.as_str(), error.as_ref(), brackets);
@@ -136,13 +145,13 @@ impl Editor {
             ui.painter().layout_job(job)
         };
         let frame = Frame::NONE.inner_margin(Margin { left: gutter, ..Margin::same(8) });
-        let edit = TextEdit::multiline(text).id(id()).code_editor().frame(frame).layouter(&mut layouter);
+        let edit = TextEdit::multiline(text).id(code_id()).code_editor().frame(frame).layouter(&mut layouter);
         let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         let response = (*output.response).clone().accessible_name("Code editor");
         if std::mem::take(&mut self.wants_focus) {
             response.request_focus();
         }
-        if let Some(cursor) = output.cursor_range.filter(|_| has_edited) {
+        if let Some(cursor) = output.state.cursor.char_range().filter(|_| has_moved) {
             ui.scroll_to_rect(
                 output.galley.pos_from_cursor(cursor.primary).translate(output.galley_pos.to_vec2()).expand(20.0),
                 None,
@@ -159,9 +168,14 @@ impl Editor {
 }
 
 /// Returns whether an error was clicked.
-fn status_ui(ui: &mut Ui, error: Option<&CodeError>, is_running: bool) -> bool {
+fn status_ui(ui: &mut Ui, error: Option<&CodeError>, state: Option<&LayerFrame>) -> bool {
     let Some(CodeError { message, place, .. }) = error else {
-        ui.label(RichText::new(if is_running { "Running" } else { "Type, and the picture follows." }).small().weak());
+        let words = match state {
+            Some(LayerFrame { is_compiling: true, .. }) => "Compiling…",
+            Some(LayerFrame { runs_code: true, .. }) => "Running",
+            _ => "Type, and the picture follows.",
+        };
+        ui.label(RichText::new(words).small().weak());
         return false;
     };
     let place = place.map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));

@@ -1,100 +1,153 @@
-//! The gallery: built-in presets, the user's own, and drafts of work that was never saved.
+//! The gallery: built-in presets, the user's own, drafts of work that was never saved, and the trash.
 
 mod thumbnails;
 
-use effects::Preset;
-use egui::{
-    Align2, Color32, Context, FontId, Image, Label, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui,
-    UiBuilder, WidgetInfo, vec2,
-};
+use std::time::Duration;
 
-use self::thumbnails::Thumbnails;
+use egui::{
+    Align2, FontId, Label, Panel, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo,
+    vec2,
+};
+use scene::Preset;
+use web_time::{SystemTime, UNIX_EPOCH};
+
+pub use self::thumbnails::Thumbnails;
+use super::fields::{Renaming, line};
 use super::icons::Icon;
 use super::widgets::{
-    bare_icon_ui, color32, field, from_right, icon_button_ui, menu, paint_checkerboard, send, tabs_ui,
+    bare_icon_ui, caption_ui, clicked_once, from_right, icon_button_ui, menu, opener_ui, padded, send, tabs_ui,
 };
 use super::{Action, Command, theme};
-use crate::work::{Entry, Shelf};
+use crate::work::{Change, Content, Entry, Library, Section};
 
 const CAPTION_HEIGHT: f32 = 22.0;
+const TABS: [(Section, &str); 3] =
+    [(Section::BuiltIn, "Built-in"), (Section::Mine, "Mine"), (Section::Drafts, "Drafts")];
 
+#[derive(Default)]
 pub struct Gallery {
-    pub shelf: Shelf,
+    pub section: Section,
     search: String,
-    thumbnails: Thumbnails,
     /// Thumbnails of code wait for this, so that merely starting opens no graphics device.
     is_browsed: bool,
-    /// A key, and the new name so far.
-    renaming: Option<(String, String)>,
+    renaming: Option<Renaming<String>>,
+}
+
+/// What is on screen, for its card to be marked.
+pub struct Open<'a> {
+    pub saved: &'a Preset,
+    pub draft_key: Option<String>,
+}
+
+fn age(time: Duration) -> String {
+    match SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().saturating_sub(time).as_secs() / 60 {
+        0 => "just now".into(),
+        minutes @ ..60 => format!("{minutes} min ago"),
+        minutes @ ..2880 => format!("{} h ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
 }
 
 impl Gallery {
-    pub fn new(ctx: &Context) -> Self {
-        Self {
-            shelf: Shelf::default(),
-            search: String::new(),
-            thumbnails: Thumbnails::new(ctx.clone()),
-            is_browsed: false,
-            renaming: None,
-        }
-    }
-
-    /// `open` is the preset that the work started from.
-    pub fn ui<'a>(
+    pub fn ui(
         &mut self,
         ui: &mut Ui,
-        entries: impl Iterator<Item = &'a Entry>,
-        open: &Preset,
+        library: &mut Library,
+        thumbnails: &mut Thumbnails,
+        open: &Open,
         commands: &mut Vec<Command>,
     ) {
-        self.thumbnails.receive(ui.ctx());
-        self.is_browsed |=
-            ui.rect_contains_pointer(ui.max_rect()) || !self.search.is_empty() || self.shelf != Shelf::BuiltIn;
-        tabs_ui(ui, &mut self.shelf, &[(Shelf::BuiltIn, "Built-in"), (Shelf::Mine, "Mine"), (Shelf::Drafts, "Drafts")]);
+        let is_searching = !self.search.trim().is_empty();
+        self.is_browsed |= ui.rect_contains_pointer(ui.max_rect()) || is_searching || self.section != Section::BuiltIn;
+        tabs_ui(ui, &mut self.section, &TABS);
         ui.horizontal(|ui| {
-            ui.add(field(&mut self.search, "Search").desired_width(ui.available_width() - 38.0))
+            ui.add(line(&mut self.search, "Search").desired_width(ui.available_width() - 38.0))
                 .accessible_name("Search presets");
             send(icon_button_ui(ui, Icon::Plus, Action::AddToGallery.title()), Action::AddToGallery, commands);
         });
-
-        let search = self.search.trim().to_lowercase();
-        let is_found = |entry: &Entry| {
-            let is_of_kind =
-                |preset: &Preset| preset.effect.name == search || search == "code" && preset.code().is_some();
-            entry.name.to_lowercase().contains(&search) || entry.preset.as_deref().is_ok_and(is_of_kind)
-        };
-        let shown: Vec<_> = entries
-            .filter(|entry| if search.is_empty() { entry.shelf == self.shelf } else { is_found(entry) })
+        let sections = if is_searching { TABS.map(|(section, _)| section).into() } else { vec![self.section] };
+        let lists: Vec<_> = sections.into_iter().map(|section| library.entries(section)).collect();
+        let shown: Vec<_> = lists
+            .iter()
+            .flat_map(|list| list.iter())
+            .filter(|entry| !is_searching || entry.matches(&self.search))
             .collect();
+        if self.section != Section::BuiltIn && !is_searching {
+            let footer = Panel::bottom("trash").frame(padded(0, 4)).resizable(false).show_separator_line(false);
+            footer.show(ui, |ui| ui.horizontal(|ui| self.trash_ui(ui, shown.len(), commands)));
+        }
         if shown.is_empty() {
-            ui.weak(match self.shelf {
-                _ if !search.is_empty() => "No preset has that name.",
-                Shelf::Drafts => "Work that you leave unsaved waits here.",
+            ui.weak(match self.section {
+                _ if is_searching => "No preset has that name.",
+                Section::Drafts => "Work that you leave unsaved waits here.",
+                Section::Trash => "What you delete waits here.",
                 _ => "The + button keeps your work here.",
             });
         }
         let columns = (ui.available_width() / 160.0).max(1.0) as usize;
         let width = ((ui.available_width() + 6.0) / columns as f32 - 6.0).floor();
         let size = vec2(width, (width * 9.0 / 16.0).round() + CAPTION_HEIGHT);
-        let list = ScrollArea::vertical().id_salt((self.shelf as u8, &search)).auto_shrink(false);
+        let list =
+            ScrollArea::vertical().id_salt((self.section, &self.search)).auto_shrink(false).min_scrolled_height(0.0);
         list.show_rows(ui, size.y, shown.len().div_ceil(columns), |ui, rows| {
             for row in shown.chunks(columns).skip(rows.start).take(rows.len()) {
                 ui.horizontal(|ui| {
                     for entry in row {
                         let (_, rect) = ui.allocate_space(size);
                         let mut card = ui.new_child(UiBuilder::new().id_salt(&entry.key).max_rect(rect));
-                        self.card_ui(&mut card, entry, entry.preset.as_deref() == Ok(open), commands);
+                        self.card_ui(&mut card, entry, thumbnails, open, commands);
                     }
                 });
             }
         });
     }
 
-    fn card_ui(&mut self, ui: &mut Ui, entry: &Entry, is_open: bool, commands: &mut Vec<Command>) {
+    fn trash_ui(&mut self, ui: &mut Ui, count: usize, commands: &mut Vec<Command>) {
+        if self.section != Section::Trash {
+            if ui.button("Trash").clicked() {
+                self.section = Section::Trash;
+            }
+            return;
+        }
+        caption_ui(ui, "Trash");
+        from_right(ui, |ui| {
+            menu(&ui.add_enabled_ui(count > 0, |ui| opener_ui(ui, "Empty")).inner, |ui| {
+                commands.extend(
+                    ui.button(format!("Delete all {count} for good")).clicked().then(|| Change::EmptyTrash.into()),
+                );
+            });
+        });
+    }
+
+    fn card_ui(
+        &mut self,
+        ui: &mut Ui,
+        entry: &Entry,
+        thumbnails: &mut Thumbnails,
+        open: &Open,
+        commands: &mut Vec<Command>,
+    ) {
+        let is_open = match entry.section {
+            Section::Drafts | Section::Trash => open.draft_key.as_ref() == Some(&entry.key),
+            _ => entry.preset().is_some_and(|preset| **preset == *open.saved),
+        };
         let (picture, caption) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - CAPTION_HEIGHT);
         let response = ui.interact(picture, ui.scope_id().with("picture"), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Preset {}", entry.name)));
-        self.paint_picture(ui, picture, entry);
+        let verb = if entry.section == Section::Trash { "Restore" } else { "Preset" };
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("{verb} {}", entry.name)));
+        thumbnails.paint(ui, picture, entry, self.is_browsed);
+        let badge = match entry.section {
+            Section::Drafts if is_open => "on screen".into(),
+            Section::Drafts => age(entry.time),
+            Section::Trash => "click to restore".into(),
+            _ => String::new(),
+        };
+        if !badge.is_empty() {
+            let words = ui.painter().layout_no_wrap(badge, FontId::proportional(10.5), theme::TEXT);
+            let rect = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(8.0, -6.0), words.size());
+            ui.painter().rect_filled(rect.expand2(vec2(4.0, 2.0)), 3.0, theme::WELL.gamma_multiply(0.85));
+            ui.painter().galley(rect.min, words, theme::TEXT);
+        }
         if is_open || response.hovered() || response.has_focus() {
             let color = if is_open { theme::ACCENT } else { theme::TEXT };
             ui.painter().rect_stroke(picture, theme::RADIUS, Stroke::new(2.0, color), StrokeKind::Inside);
@@ -102,65 +155,47 @@ impl Gallery {
         if response.gained_focus() {
             ui.scroll_to_rect(picture.expand2(vec2(0.0, picture.height())), None);
         }
-        commands.extend(response.clicked().then(|| Command::Pick(entry.clone())));
-        if let Err(problem) = &entry.preset {
+        if clicked_once(&response) && !(is_open && entry.section == Section::Drafts) {
+            commands.push(if entry.section == Section::Trash {
+                Change::Restore(entry.key.clone()).into()
+            } else {
+                Command::Pick(entry.clone())
+            });
+        }
+        if let Content::Unreadable(problem) = &entry.content {
             response.on_hover_text(problem);
         }
         from_right(&mut ui.new_child(UiBuilder::new().max_rect(caption)), |ui| self.caption_ui(ui, entry, commands));
     }
 
-    fn paint_picture(&mut self, ui: &Ui, rect: Rect, entry: &Entry) {
-        let painter = ui.painter();
-        let say = |text, color| {
-            _ = painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(12.0), color)
-        };
-        let Ok(preset) = &entry.preset else {
-            painter.rect_filled(rect, theme::RADIUS, theme::WELL);
-            return say("Cannot be read", theme::ERROR);
-        };
-        let background = preset.palette.color_at(0.0);
-        if !background.is_opaque() {
-            paint_checkerboard(painter, rect.shrink(1.0), 6.0);
-        }
-        match self.thumbnails.get(entry.fingerprint, preset, self.is_browsed || preset.code().is_none()) {
-            Some(texture) => Image::new(texture).corner_radius(theme::RADIUS).paint_at(ui, rect),
-            None => {
-                painter.rect_filled(rect, theme::RADIUS, color32(background).lerp_to_gamma(Color32::BLACK, 0.3));
-                say(if preset.code().is_some() { "Code" } else { "" }, theme::QUIET);
-            }
-        }
-    }
-
     fn caption_ui(&mut self, ui: &mut Ui, entry: &Entry, commands: &mut Vec<Command>) {
-        let key = || entry.key.clone();
-        if let Some((_, name)) = self.renaming.as_mut().filter(|(key, _)| *key == entry.key) {
-            let edit = ui.add(field(name, "Name").margin(vec2(4.0, 2.0))).accessible_name("New name");
-            if edit.lost_focus() {
-                let is_kept = !ui.input(|input| input.key_pressed(egui::Key::Escape));
-                commands
-                    .extend(self.renaming.take().filter(|_| is_kept).map(|(key, name)| Command::Rename { key, name }));
-            } else if !edit.has_focus() {
-                edit.request_focus();
-            }
-            return;
+        let (key, name) = (|| entry.key.clone(), || entry.name.clone());
+        if Renaming::is_of(&self.renaming, &entry.key) {
+            let name = Renaming::ui(&mut self.renaming, ui).filter(|name| *name != entry.name);
+            return commands.extend(name.map(|name| Change::Rename { key: key(), name }.into()));
         }
-        if entry.shelf != Shelf::BuiltIn {
+        if entry.section != Section::BuiltIn {
             menu(&bare_icon_ui(ui, Icon::More, &format!("Options for {}", entry.name), theme::QUIET), |ui| {
-                if entry.shelf == Shelf::Mine && entry.preset.is_ok() && ui.button("Rename").clicked() {
-                    self.renaming = Some((key(), entry.name.clone()));
+                let is_preset = entry.preset().is_some();
+                if entry.section == Section::Mine && is_preset && ui.button("Rename").clicked() {
+                    self.renaming = Some(Renaming::new(key(), &entry.name));
                 }
-                if entry.preset.is_ok()
-                    && ui.button(if entry.shelf == Shelf::Mine { "Duplicate" } else { "Copy to Mine" }).clicked()
-                {
-                    commands.push(Command::Duplicate(entry.clone()));
+                let mut offer =
+                    |words, change: Change| commands.extend(ui.button(words).clicked().then(|| change.into()));
+                if entry.section == Section::Trash {
+                    return offer("Delete for good", Change::DeleteForGood(key()));
                 }
-                if ui.button("Delete").clicked() {
-                    commands.push(Command::Delete { key: key(), name: entry.name.clone() });
+                if is_preset {
+                    offer(
+                        if entry.section == Section::Mine { "Duplicate" } else { "Copy to Mine" },
+                        Change::CopyToMine(key()),
+                    );
                 }
+                offer("Delete", Change::Delete { key: key(), name: name() });
             });
         }
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(format!("{:.80}", entry.name)).size(12.0)).truncate());
+            ui.add(Label::new(RichText::new(&entry.name).size(12.0)).truncate());
         });
     }
 }

@@ -1,10 +1,11 @@
 //! The tools that change a whole palette, its cycling, and the cosine generator.
 
 use effects::Param;
-use egui::{DragValue, Ui};
+use egui::Ui;
 use palette::{Cosine, Grade, Palette};
 
-use crate::ui::slider::{knob, label_ui, row_ui, slider_ui};
+use crate::ui::fields::Number;
+use crate::ui::slider::{label_ui, row_ui, setting, slider_ui};
 use crate::ui::widgets::caption_ui;
 
 type Tool = (&'static str, &'static str, fn(&mut Palette));
@@ -35,7 +36,7 @@ pub struct Adjust {
     grading: Option<(Palette, Palette)>,
     values: [f64; 4],
     bands: usize,
-    bits: u32,
+    bits: usize,
 }
 
 impl Default for Adjust {
@@ -47,34 +48,34 @@ impl Default for Adjust {
 impl Adjust {
     pub fn ui(&mut self, ui: &mut Ui, palette: &mut Palette) {
         ui.horizontal_wrapped(|ui| TOOLS.into_iter().for_each(|tool| tool_ui(ui, tool, palette)));
-        let counted = |ui: &mut Ui, label: &str, count: DragValue| {
+        let counted = |ui: &mut Ui, label: &str, count: &mut usize, range, unit: &str| {
             ui.horizontal(|ui| {
                 label_ui(ui, label);
-                ui.add(count).accessible_name(format!("{label} to"));
+                Number::new(&format!("{label} to"), range, 0, unit).speed(0.08).ui(ui, count);
                 ui.button("Apply").accessible_name(format!("Apply {label}")).clicked()
             })
             .inner
         };
-        if counted(ui, "Posterise", DragValue::new(&mut self.bands).range(2..=256).speed(0.1).suffix(" colours")) {
+        if counted(ui, "Posterise", &mut self.bands, 2..=256, " colours") {
             palette.posterize(self.bands);
         }
-        if counted(ui, "Limit", DragValue::new(&mut self.bits).range(1..=7).speed(0.05).suffix(" bits a channel")) {
-            palette.limit_bits(self.bits);
+        if counted(ui, "Limit", &mut self.bits, 1..=7, " bits a channel") {
+            palette.limit_bits(self.bits as u32);
         }
         ui.separator();
 
-        let knobs = [
-            knob("Hue", [-180.0, 180.0], 0.0, "degrees", "Turns every colour round the hue circle"),
-            knob("Saturation", [0.0, 2.0], 1.0, "times", "How vivid the colours are"),
-            knob("Contrast", [0.2, 2.0], 1.0, "times", "How far the colours are from middle grey"),
-            knob("Shift", [-0.5, 0.5], 0.0, "turns", "Moves the colours along, round the ends"),
+        let settings = [
+            setting("Hue", [-180.0, 180.0], 0.0, "degrees", "Turns every colour round the hue circle"),
+            setting("Saturation", [0.0, 2.0], 1.0, "times", "How vivid the colours are"),
+            setting("Contrast", [0.2, 2.0], 1.0, "times", "How far the colours are from middle grey"),
+            setting("Shift", [-0.5, 0.5], 0.0, "turns", "Moves the colours along, round the ends"),
         ];
         if self.grading.as_ref().is_none_or(|(_, result)| result != palette) {
             (self.grading, self.values) =
-                (Some((palette.clone(), palette.clone())), knobs.each_ref().map(|knob| knob.default));
+                (Some((palette.clone(), palette.clone())), settings.each_ref().map(|setting| setting.default));
         }
         let before = self.values;
-        knobs.iter().zip(&mut self.values).for_each(|(knob, value)| row_ui(ui, knob, value));
+        settings.iter().zip(&mut self.values).for_each(|(setting, value)| row_ui(ui, setting, value));
         if let Some((start, result)) = self.grading.as_mut().filter(|_| self.values != before) {
             let [hue, saturation, contrast, _] = self.values.map(|value| value as f32);
             result.clone_from(start);
@@ -85,16 +86,16 @@ impl Adjust {
     }
 }
 
-pub fn cycle_knob() -> Param {
-    knob("Cycle", [-1.0, 1.0], 0.0, "turns/s", "Rolls the colours through the picture, either way")
+pub fn cycle_setting() -> Param {
+    setting("Cycle", [-1.0, 1.0], 0.0, "turns/s", "Rolls the colours through the picture, either way")
 }
 
 pub fn cycle_ui(ui: &mut Ui, palette: &mut Palette) {
-    row_ui(ui, &cycle_knob(), &mut palette.cycle);
+    row_ui(ui, &cycle_setting(), &mut palette.cycle);
     let [from, to] = &mut palette.cycle_range;
-    row_ui(ui, &knob("From", [0.0, 1.0], 0.0, "", "Where the part that cycles starts"), from);
+    row_ui(ui, &setting("From", [0.0, 1.0], 0.0, "", "Where the part that cycles starts"), from);
     *to = to.max(*from);
-    row_ui(ui, &knob("To", [0.0, 1.0], 1.0, "", "Where the part that cycles ends"), to);
+    row_ui(ui, &setting("To", [0.0, 1.0], 1.0, "", "Where the part that cycles ends"), to);
     *from = from.min(*to);
 }
 
@@ -115,7 +116,7 @@ pub fn cosine_ui(ui: &mut Ui, cosine: &mut Cosine, palette: &mut Palette) {
             label_ui(ui, name);
             for (channel, value) in ["red", "green", "blue"].into_iter().zip(channels) {
                 let param =
-                    Param { name: format!("{name} of {channel}").into(), ..knob(name, [0.0, top], 0.0, "", "") };
+                    Param { name: format!("{name} of {channel}").into(), ..setting(name, [0.0, top], 0.0, "", "") };
                 let mut number = f64::from(*value);
                 slider_ui(ui, &param, &mut number, None, width);
                 *value = number as f32;

@@ -1,12 +1,13 @@
 //! The gradient with its histogram above and its stops below, and the gestures on them.
 
 use egui::{
-    Color32, CursorIcon, Event, EventFilter, Id, Key, Mesh, Modifiers, Rangef, Rect, Response, Role, Sense, Shape,
-    Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+    Color32, CursorIcon, Event, Id, Key, Mesh, Modifiers, Rangef, Rect, Response, Role, Sense, Shape, Stroke,
+    StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 use palette::{Palette, Ramp, Stop};
 
 use super::selection::{Selection, count, tidy};
+use crate::ui::slider::hold_arrows;
 use crate::ui::theme;
 use crate::ui::widgets::{color32, paint_table};
 
@@ -14,9 +15,12 @@ const HANDLE: egui::Vec2 = vec2(13.0, 19.0);
 /// More handles than this could not be told apart.
 const MOST_HANDLES: usize = 300;
 
-/// The stops and the selection as they were when a drag began.
-#[derive(Clone)]
-pub struct Drag(Vec<Stop>, Selection);
+pub struct Drag {
+    /// The stops and the selection as they were when it began.
+    start: (Vec<Stop>, Selection),
+    /// What it has made of the stops. If anything else changes them, it is over.
+    made: Vec<Stop>,
+}
 
 pub struct Bar<'a> {
     pub palette: &'a mut Palette,
@@ -53,7 +57,7 @@ impl Bar<'_> {
             self.click(ui, response.interact_pointer_pos().map_or(0.5, |pointer| axis.at(pointer.x)));
             response.request_focus();
         }
-        let has_focus = self.handles_ui(ui, handles, axis) | hold_arrows(&response);
+        let has_focus = self.handles_ui(ui, handles, axis) | hold_arrows(&response, true);
         if has_focus {
             self.keys(ui);
         }
@@ -113,7 +117,7 @@ impl Bar<'_> {
                 );
                 response.widget_info(|| WidgetInfo::slider(true, stops[i].at, format!("Stop {}", i + 1)));
                 self.follow_handle(ui, &response, i, axis);
-                has_focus |= hold_arrows(&response);
+                has_focus |= hold_arrows(&response, true);
                 response.on_hover_cursor(CursorIcon::ResizeHorizontal);
             }
         }
@@ -144,13 +148,15 @@ impl Bar<'_> {
         }
         let Ramp::Stops(stops) = &mut self.palette.ramp else { return };
         if response.drag_started() {
-            *self.drag = Some(Drag(stops.clone(), self.selection.clone()));
+            *self.drag = Some(Drag { start: (stops.clone(), self.selection.clone()), made: stops.clone() });
         }
-        if let Some((Drag(before, selected), moved)) =
-            self.drag.clone().zip(response.total_drag_delta()).filter(|_| response.dragged())
-        {
-            (*stops, *self.selection) = (before, selected);
-            self.selection.shift(stops, f64::from(moved.x / axis.0.span()));
+        if response.dragged() {
+            self.drag.take_if(|drag| drag.made != *stops);
+            if let Some((drag, moved)) = self.drag.as_mut().zip(response.total_drag_delta()) {
+                (*stops, *self.selection) = drag.start.clone();
+                self.selection.shift(stops, f64::from(moved.x / axis.0.span()));
+                drag.made.clone_from(stops);
+            }
         }
     }
 
@@ -203,13 +209,6 @@ impl Bar<'_> {
             ui.ctx().copy_text(self.selection.color(self.palette).to_string());
         }
     }
-}
-
-/// Keeps the arrow keys from moving the focus away. Returns whether it has the focus.
-fn hold_arrows(response: &Response) -> bool {
-    let filter = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
-    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-    response.has_focus()
 }
 
 fn paint_handle(ui: &Ui, rect: Rect, color: palette::Color, is_selected: bool) {

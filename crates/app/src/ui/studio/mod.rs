@@ -2,23 +2,24 @@
 
 mod adjust;
 mod bar;
-mod fields;
 mod picker;
 mod selection;
 mod shelf;
+mod stop_row;
 
 use egui::Ui;
 use palette::files::FORMATS;
 use palette::{Color, Cosine, Hue, Palette, Ramp, Space};
 
-use self::adjust::{Adjust, REVERSE, SIMPLIFY, cosine_ui, cycle_knob, cycle_ui, tool_ui};
+use self::adjust::{Adjust, REVERSE, SIMPLIFY, cosine_ui, cycle_setting, cycle_ui, tool_ui};
 use self::bar::{Bar, Drag};
-use self::fields::Fields;
-use self::selection::Selection;
+use self::selection::{Selection, is_edit_of};
 use self::shelf::Shelf;
+use self::stop_row::StopRow;
 use super::slider::slider_ui;
 use super::widgets::{caption_ui, choice_ui, from_right, menu, menu_item_ui, opener_ui, popover};
 use super::{Action, Command, theme};
+use crate::work::Entry;
 
 const BLENDS: [((Space, Hue), &str); 5] = [
     ((Space::Oklab, Hue::Shorter), "OKLab"),
@@ -32,30 +33,43 @@ const BLENDS: [((Space, Hue), &str); 5] = [
 pub struct Studio {
     selection: Selection,
     drag: Option<Drag>,
-    fields: Fields,
+    /// The colours that the selection was made among.
+    selected_in: Option<Ramp>,
+    stop_row: StopRow,
     adjust: Adjust,
     cosine: Cosine,
     new_name: String,
 }
 
-/// What the picture tells the studio.
-pub struct Picture<'a> {
+/// How the picture uses the palette.
+pub struct Usage<'a> {
     pub histogram: Option<&'a [u32; 256]>,
+    /// The index that the pointer is on in the picture.
     pub pointed: Option<u8>,
 }
 
-/// What the studio asks of the picture.
+/// What the picture should show for now, with no change to the work.
 #[derive(Default)]
-pub struct Wishes {
-    pub preview: Option<Palette>,
+pub struct Preview {
+    pub palette: Option<Palette>,
+    /// An index whose pixels should stand out.
     pub highlight: Option<u8>,
 }
 
 impl Studio {
     /// Gives the selected stops a pasted colour.
     pub fn paste(&mut self, palette: &mut Palette, color: Color) {
-        self.selection.fit(palette);
+        self.follow(palette);
         self.selection.recolor(palette, |_| color);
+        self.selected_in = Some(palette.ramp.clone());
+    }
+
+    /// A selection lasts through edits and undo, but not into another palette.
+    fn follow(&mut self, palette: &Palette) {
+        if self.selected_in.as_ref().is_some_and(|before| !is_edit_of(before, &palette.ramp)) {
+            self.selection = Selection::default();
+        }
+        self.selection.fit(palette);
     }
 
     /// `own` is the user's part of the shelf.
@@ -63,37 +77,40 @@ impl Studio {
         &mut self,
         ui: &mut Ui,
         palette: &mut Palette,
-        picture: Picture,
-        own: &[(String, String, Palette)],
+        usage: Usage,
+        own: &[Entry],
         commands: &mut Vec<Command>,
-    ) -> Wishes {
+    ) -> Preview {
         let is_narrow = ui.available_width() < 430.0;
         if is_narrow {
-            ui.spacing_mut().button_padding.x = 6.0;
-            ui.spacing_mut().item_spacing.x = 4.0;
+            let is_tiny = ui.available_width() < 370.0;
+            (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) =
+                if is_tiny { (4.0, 3.0) } else { (6.0, 4.0) };
         }
         ui.horizontal(|ui| self.header_ui(ui, palette, commands));
-        self.selection.fit(palette);
+        self.follow(palette);
         let height = (ui.available_height() - 2.0 * (theme::ROW + 6.0)).clamp(60.0, 130.0);
         let highlight = Bar { palette, selection: &mut self.selection, drag: &mut self.drag }.ui(
             ui,
             height,
-            picture.histogram,
-            picture.pointed,
+            usage.histogram,
+            usage.pointed,
         );
+        let mut typed = None;
         ui.horizontal(|ui| {
-            self.fields.ui(ui, palette, &mut self.selection);
+            typed = self.stop_row.ui(ui, palette, &mut self.selection, commands);
             if ui.available_width() > 190.0 {
                 from_right(ui, |ui| {
                     ui.monospace(format!("{:5.2}", palette.cycle));
-                    slider_ui(ui, &cycle_knob(), &mut palette.cycle, None, (ui.available_width() - 50.0).min(150.0));
+                    slider_ui(ui, &cycle_setting(), &mut palette.cycle, None, (ui.available_width() - 50.0).min(150.0));
                     ui.weak("cycle");
                 });
             }
         });
+        self.selected_in = Some(palette.ramp.clone());
         let mut shelf = Shelf { palette, own, new_name: &mut self.new_name, preview: None };
         ui.horizontal(|ui| shelf.row_ui(ui, commands));
-        Wishes { preview: shelf.preview, highlight }
+        Preview { palette: typed.or(shelf.preview), highlight }
     }
 
     fn header_ui(&mut self, ui: &mut Ui, palette: &mut Palette, commands: &mut Vec<Command>) {
@@ -115,18 +132,34 @@ impl Studio {
                 cosine_ui(ui, &mut self.cosine, palette)
             });
             popover(&opener_ui(ui, "Cycling"), 300.0, |ui| cycle_ui(ui, palette));
-            popover(&opener_ui(ui, "Adjust"), 320.0, |ui| self.adjust.ui(ui, palette));
+            popover(&opener_ui(ui, "Adjust"), 320.0, |ui| {
+                if width < 370.0 && matches!(palette.ramp, Ramp::Stops(_)) {
+                    ui.horizontal_wrapped(|ui| {
+                        let mut blend = (palette.space, palette.hue);
+                        BLENDS.iter().for_each(|&(choice, name)| _ = ui.selectable_value(&mut blend, choice, name));
+                        (palette.space, palette.hue) = blend;
+                    });
+                    ui.separator();
+                }
+                self.adjust.ui(ui, palette);
+            });
             if width > 680.0 {
                 [SIMPLIFY, REVERSE].into_iter().for_each(|tool| tool_ui(ui, tool, palette));
             }
-            if let Ramp::Stops(_) = palette.ramp {
-                let before = (palette.space, if palette.space == Space::Oklch { palette.hue } else { Hue::Shorter });
-                let mut blend = before;
-                choice_ui(ui, &mut blend, &BLENDS).on_hover_text("The colour space in which stops blend");
-                if blend != before {
-                    (palette.space, palette.hue) = blend;
-                }
+            if width >= 370.0 {
+                blend_ui(ui, palette);
             }
         });
+    }
+}
+
+fn blend_ui(ui: &mut Ui, palette: &mut Palette) {
+    if let Ramp::Stops(_) = palette.ramp {
+        let before = (palette.space, if palette.space == Space::Oklch { palette.hue } else { Hue::Shorter });
+        let mut blend = before;
+        choice_ui(ui, &mut blend, &BLENDS).on_hover_text("The colour space in which stops blend");
+        if blend != before {
+            (palette.space, palette.hue) = blend;
+        }
     }
 }

@@ -3,7 +3,7 @@
 use palette::{Color, MAX_COLORS, Palette, Ramp, Stop};
 
 /// Indices into the palette's stops or colours. The last one is the one that the fields show.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Selection(Vec<usize>);
 
 pub fn count(palette: &Palette) -> usize {
@@ -16,6 +16,20 @@ pub fn count(palette: &Palette) -> usize {
 /// To a hundredth of a percent, which keeps saved files readable.
 pub fn tidy(position: f64) -> f64 {
     (position.clamp(0.0, 1.0) * 1e4).round() / 1e4
+}
+
+/// Whether `now` is an edit of `before`: it has as many colours, and at least half of them are the same.
+pub fn is_edit_of(before: &Ramp, now: &Ramp) -> bool {
+    let (count, same) = match (before, now) {
+        (Ramp::Stops(a), Ramp::Stops(b)) if a.len() == b.len() => {
+            (a.len(), a.iter().zip(b).filter(|(a, b)| a.color == b.color).count())
+        }
+        (Ramp::Colors(a), Ramp::Colors(b)) if a.len() == b.len() => {
+            (a.len(), a.iter().zip(b).filter(|(a, b)| a == b).count())
+        }
+        _ => return false,
+    };
+    2 * same >= count
 }
 
 impl Selection {

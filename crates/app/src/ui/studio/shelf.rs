@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use egui::{Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use palette::{Palette, Table};
 
+use crate::ui::fields::line;
 use crate::ui::icons::Icon;
-use crate::ui::widgets::{bare_icon_ui, caption_ui, field, from_right, opener_ui, paint_table, popover};
+use crate::ui::widgets::{bare_icon_ui, caption_ui, clicked_once, from_right, opener_ui, paint_table, popover};
 use crate::ui::{Command, theme};
+use crate::work::{Change, Content, Entry};
 
 static BUILT_IN: LazyLock<Vec<(&str, Palette, Table)>> = LazyLock::new(|| {
     let entry = |name| palette::shelf::get(name).map(|palette| (name, palette.clone(), palette.table()));
@@ -16,11 +18,19 @@ static BUILT_IN: LazyLock<Vec<(&str, Palette, Table)>> = LazyLock::new(|| {
 
 pub struct Shelf<'a> {
     pub palette: &'a mut Palette,
-    /// The user's own: key, name and colours.
-    pub own: &'a [(String, String, Palette)],
+    pub own: &'a [Entry],
     pub new_name: &'a mut String,
     /// The one under the pointer.
     pub preview: Option<Palette>,
+}
+
+/// The user's own palettes.
+fn readable(own: &[Entry]) -> Vec<(&Entry, &Palette)> {
+    own.iter()
+        .filter_map(
+            |entry| if let Content::Palette(palette) = &entry.content { Some((entry, &**palette)) } else { None },
+        )
+        .collect()
 }
 
 impl Shelf<'_> {
@@ -31,9 +41,9 @@ impl Shelf<'_> {
             let count = (ui.available_width() / 72.0).max(1.0) as usize;
             let size = vec2(ui.available_width() / count as f32 - ui.spacing().item_spacing.x, 20.0);
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let own = self.own.iter().take(count / 2);
+                let own = readable(self.own).into_iter().take(count / 2);
                 let rest = count - own.len();
-                own.for_each(|(_, name, palette)| {
+                own.for_each(|(Entry { name, .. }, palette)| {
                     _ = self.swatch_ui(ui, size, name, palette, &palette.table()).on_hover_text(name)
                 });
                 BUILT_IN.iter().take(rest).for_each(|(name, palette, table)| {
@@ -56,16 +66,17 @@ impl Shelf<'_> {
             });
         };
         ScrollArea::vertical().max_height(200.0).min_scrolled_height(200.0).show(ui, |ui| {
-            for row in self.own.chunks(COLUMNS) {
+            for row in readable(self.own).chunks(COLUMNS) {
                 ui.horizontal(|ui| {
-                    for (key, name, palette) in row {
+                    for (Entry { key, name, .. }, palette) in row {
                         cell(ui, &mut |ui| {
                             ui.horizontal(|ui| {
                                 self.swatch_ui(ui, size - vec2(28.0, 0.0), name, palette, &palette.table());
                                 let delete =
                                     bare_icon_ui(ui, Icon::Close, &format!("Delete palette {name}"), theme::QUIET);
                                 commands.extend(
-                                    delete.clicked().then(|| Command::Delete { key: key.clone(), name: name.clone() }),
+                                    clicked_once(&delete)
+                                        .then(|| Change::Delete { key: key.clone(), name: name.clone() }.into()),
                                 );
                             });
                             named(ui, name);
@@ -88,12 +99,21 @@ impl Shelf<'_> {
         ui.horizontal(|ui| {
             caption_ui(ui, "Yours");
             from_right(ui, |ui| {
-                if ui.button("Keep on the shelf").clicked() {
+                let button = ui.button("Keep on the shelf");
+                let name = ui.add(
+                    line(self.new_name, "Name this palette")
+                        .char_limit(scene::MAX_NAME_LENGTH)
+                        .desired_width(f32::INFINITY),
+                );
+                let is_entered = name.accessible_name("Palette name").lost_focus()
+                    && ui.input(|input| input.key_pressed(egui::Key::Enter));
+                if clicked_once(&button) || is_entered {
                     let name = Some(std::mem::take(self.new_name)).filter(|name| !name.trim().is_empty());
-                    commands.push(Command::KeepPalette { name: name.unwrap_or("mine".into()) });
+                    commands.push(
+                        Change::KeepPalette { name: name.unwrap_or("mine".into()), palette: self.palette.clone() }
+                            .into(),
+                    );
                 }
-                ui.add(field(self.new_name, "Name this palette").desired_width(f32::INFINITY))
-                    .accessible_name("Palette name");
             });
         });
     }
@@ -114,7 +134,7 @@ impl Shelf<'_> {
         if response.clicked() {
             self.palette.recolor(palette.clone());
         } else if is_tried && self.palette.ramp != palette.ramp {
-            self.preview = Some(palette.clone());
+            self.preview.insert(self.palette.clone()).recolor(palette.clone());
         }
         response
     }

@@ -1,0 +1,208 @@
+//! The export dialog, and the export that runs behind it.
+
+mod estimate;
+mod settings;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use effects::Size;
+use egui::{Align2, Context, Key, Popup, ProgressBar, RichText, ScrollArea, Ui, Window, vec2};
+use export::{Error, Format, Settings};
+use scene::Preset;
+
+use self::estimate::{Estimate, about};
+use self::settings::settings_ui;
+use super::icons::Icon;
+use super::slider::label_ui;
+use super::widgets::{bare_icon_ui, clicked_once, from_right, primary, send};
+use super::{Action, Command, notices, theme};
+use crate::platform;
+use crate::worker::{Wake, Worker};
+
+struct Job {
+    preset: Arc<Preset>,
+    settings: Settings,
+    path: PathBuf,
+    thousandths: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+type Ending = (Arc<Job>, Result<(), Error>);
+
+/// What holds only for the preset that the dialog was opened on.
+#[derive(Default)]
+struct ForThisPreset {
+    /// The preset's own size, and what was typed in its place.
+    size: Option<(Size, Size)>,
+    reveals_unseen: bool,
+    /// What a preset has that its pictures at a size do not show. That takes a while to find out.
+    unseen: Option<(Arc<Preset>, Size, Option<&'static str>)>,
+}
+
+pub struct Exporter {
+    pub is_open: bool,
+    own: ForThisPreset,
+    estimate: Estimate,
+    worker: Worker<Arc<Job>, Ending>,
+    running: Vec<Arc<Job>>,
+}
+
+impl Exporter {
+    pub fn new(wake: Wake) -> Self {
+        let serve = async |job: Arc<Job>| {
+            let report = async |done: f32| {
+                job.thousandths.store((done * 1000.0) as u32, Relaxed);
+                platform::breathe().await;
+                !job.is_cancelled.load(Relaxed)
+            };
+            let result = platform::export(&job.preset, &job.settings, &job.path, report).await;
+            (job, result)
+        };
+        let (estimate, worker) = (Estimate::new(wake.clone()), Worker::start(wake, serve));
+        Self { is_open: false, own: ForThisPreset::default(), estimate, worker, running: Vec::new() }
+    }
+
+    pub fn start(&mut self, preset: Arc<Preset>, settings: Settings, path: PathBuf) {
+        self.estimate.withdraw();
+        let job = Arc::new(Job { preset, settings, path, thousandths: 0.into(), is_cancelled: false.into() });
+        self.running.push(job.clone());
+        self.worker.send(job);
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.worker.is_busy()
+    }
+
+    /// Forgets what was chosen for one piece of work.
+    pub fn turn_to_other_work(&mut self) {
+        self.own = ForThisPreset::default();
+    }
+
+    /// The size follows the preset's, and otherwise is the one that was typed last.
+    pub fn size(&self, kept: &Settings, preset: &Preset) -> Size {
+        let typed = |fixed| self.own.size.filter(|&(over, _)| over == fixed).map_or(fixed, |(_, typed)| typed);
+        preset.size.map_or(kept.size, typed)
+    }
+
+    /// Tells how an export ended. Call it also while the window is hidden.
+    pub fn receive(&mut self, ctx: &Context) {
+        let Some((job, result)) = self.worker.receive() else { return };
+        self.running.retain(|running| !Arc::ptr_eq(running, &job));
+        self.is_open &= result.is_err();
+        match result {
+            Ok(()) => notices::written(ctx, "Exported", &job.path),
+            Err(Error::Cancelled) => notices::news(ctx, "Export cancelled. Nothing was written."),
+            Err(error) => notices::error(ctx, format!("Cannot export {}: {error}", job.path.display())),
+        }
+    }
+
+    /// `kept` are the settings that are remembered from one start to the next.
+    pub fn ui(&mut self, ctx: &Context, kept: &mut Settings, preset: &Arc<Preset>, commands: &mut Vec<Command>) {
+        if !self.is_open && !self.is_running() {
+            return self.estimate.withdraw();
+        }
+        let mut settings = Settings { size: self.size(kept, preset), reveals_unseen: self.own.reveals_unseen, ..*kept };
+        let window =
+            Window::new("Export").title_bar(false).resizable(false).anchor(Align2::RIGHT_TOP, vec2(-10.0, 50.0));
+        window.show(ctx, |ui| {
+            ui.set_width(290.0);
+            ui.horizontal(|ui| {
+                ui.heading("Export");
+                if !self.is_running() {
+                    self.is_open =
+                        !from_right(ui, |ui| bare_icon_ui(ui, Icon::Close, "Close export", theme::QUIET).clicked());
+                }
+            });
+            let room = ctx.content_rect().height() - 165.0;
+            let is_possible = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                ui.add_enabled_ui(!self.is_running(), |ui| self.choices_ui(ui, &mut settings, preset, commands)).inner
+            });
+            ui.add_space(4.0);
+            ui.horizontal(|ui| from_right(ui, |ui| self.last_row_ui(ui, settings, is_possible.inner, commands)));
+        });
+        self.own.size = preset.size.map(|fixed| (fixed, settings.size));
+        self.own.reveals_unseen = settings.reveals_unseen;
+        *kept = Settings {
+            size: if preset.size.is_some() { kept.size } else { settings.size },
+            reveals_unseen: false,
+            ..settings
+        };
+    }
+
+    /// Unless Escape is for a field or a menu. Call it before the panels.
+    pub fn close_on_escape(&mut self, ctx: &Context, was_typing: bool) {
+        self.is_open &= was_typing || Popup::is_any_open(ctx) || !ctx.input(|input| input.key_pressed(Key::Escape));
+    }
+
+    /// Returns the size that the file will have if that is known, or that there can be none.
+    fn choices_ui(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        preset: &Arc<Preset>,
+        commands: &mut Vec<Command>,
+    ) -> Result<Option<u64>, ()> {
+        self.own.unseen.take_if(|(of, size, _)| !Arc::ptr_eq(of, preset) || *size != settings.size);
+        let (.., unseen) =
+            *self.own.unseen.get_or_insert_with(|| (preset.clone(), settings.size, preset.unseen(settings.size)));
+        settings_ui(ui, settings, unseen);
+        if settings.format != Format::Mp4 && preset.is_opaque() {
+            ui.horizontal(|ui| {
+                label_ui(ui, "Overlay").on_hover_text("Transparency comes from the palette of the bottom layer");
+                send(ui.button(Action::DarkToTransparent.title()), Action::DarkToTransparent, commands);
+            });
+        }
+        for note in settings.notes(preset) {
+            ui.label(RichText::new(format!("Note: {note}.")).small().weak());
+        }
+        let complain =
+            |ui: &mut Ui, problem: &Error| _ = ui.label(RichText::new(problem.to_string()).small().color(theme::ERROR));
+        settings.check().map_err(|problem| complain(ui, &problem))?;
+        match (!self.is_running()).then(|| self.estimate.of(preset, *settings)).flatten() {
+            Some(Err(problem @ Error::Loop(wrong))) => {
+                complain(ui, problem);
+                if ui.button(format!("Make it {} s long", wrong.seconds)).clicked() {
+                    settings.seconds = wrong.seconds;
+                }
+                Err(())
+            }
+            Some(Err(problem @ Error::NoFfmpeg)) => {
+                complain(ui, problem);
+                Err(())
+            }
+            // Code that is too slow to sample may still be exported.
+            answer => Ok(answer.and_then(|answer| answer.as_ref().ok().copied())),
+        }
+    }
+
+    fn last_row_ui(
+        &self,
+        ui: &mut Ui,
+        settings: Settings,
+        bytes: Result<Option<u64>, ()>,
+        commands: &mut Vec<Command>,
+    ) {
+        if let Some(job) = self.running.first().filter(|_| self.is_running()) {
+            job.is_cancelled.fetch_or(clicked_once(&ui.button("Cancel")), Relaxed);
+            let bar =
+                ProgressBar::new(job.thousandths.load(Relaxed) as f32 / 1000.0).fill(theme::ACCENT).desired_height(8.0);
+            ui.add(bar).accessible_name("Export progress");
+            return ui.ctx().request_repaint_after_secs(0.1);
+        }
+        let start = ui.add_enabled(bytes.is_ok(), primary(&format!("Export .{}", settings.format.ending())));
+        commands.extend(clicked_once(&start).then_some(Command::Export(settings)));
+        let (frames, size) = (settings.frame_count(), settings.scaled_size());
+        let frames = format!("{frames} {} of {size}", if frames == 1 { "frame" } else { "frames" });
+        ui.label(RichText::new(format!("{frames}\n{}", bytes.ok().flatten().map_or(" ".into(), about))).small().weak());
+    }
+}
+
+/// Closing the window cancels the export, and gives it a moment to take its partial file away.
+impl Drop for Exporter {
+    fn drop(&mut self) {
+        self.running.iter().for_each(|job| job.is_cancelled.store(true, Relaxed));
+        self.worker.finish();
+    }
+}

@@ -1,0 +1,111 @@
+//! A piece of work as it is kept between starts.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use scene::Preset;
+use serde::{Deserialize, Serialize};
+
+use super::Document;
+use crate::input::Form;
+
+const VERSION: u64 = 2;
+
+/// Where the preset is besides its draft.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Home {
+    /// It comes with demolab, or from a file that is not followed.
+    Elsewhere,
+    /// It was pasted or linked, so the draft is its only copy.
+    Nowhere,
+    /// The `.json` or `.wgsl` file that it follows.
+    File(PathBuf, Form),
+    /// Its key in the user's gallery.
+    Gallery(String),
+}
+
+/// What is shared by all the states of one piece of work.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    /// The preset as it was opened or last saved.
+    pub saved: Arc<Preset>,
+    pub home: Home,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub document: Arc<Document>,
+    pub origin: Origin,
+}
+
+#[derive(Serialize, Deserialize)]
+struct DraftFile {
+    version: u64,
+    preset: Preset,
+    /// What it was edited from. Left out if it is unedited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    saved: Option<Arc<Preset>>,
+    file: Option<(PathBuf, Form)>,
+    gallery: Option<String>,
+    #[serde(default)]
+    is_only_copy: bool,
+    /// Each with the place of its layer.
+    #[serde(default)]
+    tried: Vec<(usize, Preset)>,
+}
+
+/// A draft that a later version wrote. It is not damaged, and must be left alone.
+#[derive(Debug, thiserror::Error)]
+#[error("it is from a newer demolab")]
+pub struct TooNew;
+
+impl Draft {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        if serde_json::from_slice::<Versioned>(bytes)?.version > VERSION {
+            return Err(TooNew.into());
+        }
+        let DraftFile { preset, saved, file, gallery, is_only_copy, tried, .. } = serde_json::from_slice(bytes)?;
+        let home = match (file, gallery) {
+            (Some((path, form)), _) => Home::File(path, form),
+            (_, Some(key)) => Home::Gallery(key),
+            _ if is_only_copy => Home::Nowhere,
+            _ => Home::Elsewhere,
+        };
+        let owned =
+            |(place, tried): (usize, Preset)| Some((preset.layers().get(place)?.id(), tried.layers()[0].clone()));
+        let (tried, saved) =
+            (tried.into_iter().filter_map(owned).collect(), saved.unwrap_or_else(|| Arc::new(preset.clone())));
+        Ok(Self { document: Arc::new(Document { preset, tried }), origin: Origin { saved, home } })
+    }
+
+    pub fn to_json(&self) -> String {
+        let (Document { preset, tried }, Origin { saved, home }) = (&*self.document, &self.origin);
+        let placed = |(id, layer): &(_, scene::Layer)| Some((preset.place_of(*id)?, layer.clone().into()));
+        let file = DraftFile {
+            version: VERSION,
+            preset: preset.clone(),
+            saved: (**saved != *preset).then(|| saved.clone()),
+            // JSON cannot hold a path that is not Unicode.
+            file: if let Home::File(path, form) = home { path.to_str().map(|_| (path.clone(), *form)) } else { None },
+            gallery: if let Home::Gallery(key) = home { Some(key.clone()) } else { None },
+            is_only_copy: *home == Home::Nowhere,
+            tried: tried.iter().filter_map(placed).collect(),
+        };
+        serde_json::json!(file).to_string()
+    }
+
+    /// Whether anything would be lost with it.
+    pub fn is_work(&self) -> bool {
+        self.origin.home == Home::Nowhere || !self.document.is_only_a_look_at(&self.origin.saved)
+    }
+
+    /// Whether all that it holds is in a file as well.
+    pub fn is_spare(&self) -> bool {
+        !self.is_work() && matches!(&self.origin.home, Home::File(path, _) if path.exists())
+    }
+}

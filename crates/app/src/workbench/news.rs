@@ -1,0 +1,144 @@
+//! Takes in what comes from outside: pastes and drops, and the outcome of jobs in the background.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use egui::{Context, Event};
+use palette::Color;
+use scene::share;
+
+use super::Workbench;
+use super::commands::LAYER_MARK;
+use super::transfers::{Arrival, Import, Output};
+use crate::input::Form;
+use crate::platform;
+use crate::ui::{Command, fields, notices};
+use crate::work::{Change, FileJob, FileNews, Home, LibraryNews, Opening};
+
+const STALE: &str = "The file changed, but does not open";
+
+/// A pasted colour. Three or four bare digits are more likely a year than a hex code.
+fn pasted_color(text: &str) -> Option<Color> {
+    text.parse().ok().filter(|_| text.trim().len() > 4 || !text.trim().bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+fn tell_notes(ctx: &Context, notes: Vec<String>) {
+    notes.into_iter().for_each(|note| notices::news(ctx, format!("Note: {note}.")));
+}
+
+impl Workbench {
+    /// Takes dropped files, and pasted text that is not for a text box. A share code never is.
+    pub(super) fn take_handed(&mut self, ctx: &Context) -> Result<()> {
+        for file in ctx.input(|input| input.raw.dropped_files.clone()) {
+            fields::commit(ctx);
+            self.transfers.take_dropped(file);
+        }
+        let is_typing = ctx.text_edit_focused();
+        let is_ours = |text: &str| !is_typing || !text.contains("fn ") && share::decode(text).is_ok();
+        let pasted = ctx.input_mut(|input| {
+            input.events.extract_if(.., |event| matches!(event, Event::Paste(text) if is_ours(text))).next()
+        });
+        let Some(Event::Paste(text)) = pasted else { return Ok(()) };
+        fields::commit(ctx);
+        match pasted_color(&text) {
+            Some(color) => self.edit_palette(|panels, palette| panels.studio.paste(palette, color))?,
+            None => self
+                .transfers
+                .take_pasted(if text.starts_with(LAYER_MARK) { Import::Layers } else { Import::Anything }, text),
+        }
+        Ok(())
+    }
+
+    fn edit_palette(&mut self, change: impl FnOnce(&mut super::Panels, &mut palette::Palette)) -> Result<()> {
+        let place = self.panels.layers.place(self.work.preset());
+        let kind = self.work.preset().layers()[place].kind();
+        ensure!(kind.has_palette(), "{} has no palette. Select a layer that has one.", kind.title());
+        self.work.edit(|document| change(&mut self.panels, &mut document.preset.layers_mut()[place].palette));
+        Ok(())
+    }
+
+    pub(super) fn take_arrival(&mut self, ctx: &Context, arrival: Arrival) -> Result<()> {
+        match arrival {
+            Arrival::Preset(preset, form, path) => {
+                self.panels.is_coding |= form == Form::Wgsl;
+                notices::news(ctx, format!("Opened {:.60}", preset.name));
+                self.work.open(Opening::read(preset, form, path));
+            }
+            Arrival::Layers(preset) => self.run(ctx, Command::AddLayers(preset.layers().to_vec()))?,
+            Arrival::Palette(read, name, _) => {
+                self.edit_palette(|_, palette| palette.recolor(read.value))?;
+                notices::news(ctx, format!("{name} is now the palette"));
+                tell_notes(ctx, read.notes);
+            }
+            Arrival::Destination(output, path) => self.write_out(ctx, output, path)?,
+        }
+        Ok(())
+    }
+
+    fn write_out(&mut self, ctx: &Context, output: Output, path: PathBuf) -> Result<()> {
+        let is_own_file = matches!(&self.work.origin().home, Home::File(own, _) if platform::is_same_file(own, &path));
+        ensure!(
+            !is_own_file || matches!(output, Output::Preset(..)),
+            "{} is this work's own file. Use another name.",
+            path.display()
+        );
+        match output {
+            Output::Preset(piece, preset) => self.files.send(FileJob::Save { piece, preset, path, expected: None }),
+            Output::Frame(picture, preset) => {
+                self.files.send(FileJob::Write {
+                    path,
+                    make: Box::new(move || Ok(export::still(&picture, preset.as_deref())?)),
+                });
+            }
+            Output::Palette(format, palette) => {
+                let written = format.write(&palette, &path.file_stem().unwrap_or_default().to_string_lossy());
+                tell_notes(ctx, written.notes);
+                self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.value)) });
+            }
+            Output::Export(preset, settings) => self.exporter.start(preset, settings, path),
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_file_news(&mut self, ctx: &Context, news: FileNews) -> Result<()> {
+        match news {
+            FileNews::Saved(piece, preset, path) => {
+                notices::written(ctx, "Saved", &path);
+                // A download may be refused, so in a browser the draft stays.
+                if platform::HAS_FILES {
+                    self.work.mark_saved(piece, preset, Home::File(path, Form::Json));
+                }
+            }
+            FileNews::Written(path) => notices::written(ctx, "Saved", &path),
+            FileNews::Found(piece, found) if piece == self.work.piece() => {
+                notices::withdraw(ctx, STALE);
+                self.work.follow_file(found.map_err(|error| error.context(STALE))?)?;
+            }
+            FileNews::NeedsAnotherName(piece) if piece == self.work.piece() => self.save_as(),
+            FileNews::Found(..) | FileNews::NeedsAnotherName(_) => {}
+            FileNews::Failed(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_library_news(&mut self, ctx: &Context, news: LibraryNews) -> Result<()> {
+        match news {
+            LibraryNews::Opened(opening) => self.work.open(opening),
+            LibraryNews::Kept { piece, preset, key } => {
+                notices::news(ctx, "Kept in your gallery");
+                if piece != self.work.piece() || !matches!(self.work.origin().home, Home::File(..)) {
+                    self.work.mark_saved(piece, preset, Home::Gallery(key));
+                }
+            }
+            LibraryNews::Renamed { key, name } => self.work.follow_rename(&key, &name),
+            LibraryNews::Deleted { key, name } => {
+                notices::undoable(ctx, format!("Deleted {name:.60}"), Change::Restore(key).into())
+            }
+            LibraryNews::NotDeleted { key, error } => {
+                notices::error_with_remedy(ctx, error, "Delete for good", Change::DeleteForGood(key).into())
+            }
+            LibraryNews::Failed(error) => return Err(error),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! Things that come in by dialog, drop and paste, and things that go out to a file or the clipboard.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+
+use anyhow::Result;
+use egui::Context;
+use export::{Format, Settings};
+use palette::Palette;
+use palette::files::Noted;
+use scene::{Picture, Preset};
+
+use crate::input::{Form, Input};
+use crate::platform::{self, Answer};
+use crate::ui::path_prompt::{PathPrompt, with_ending};
+use crate::ui::{dialogs, notices};
+use crate::work::PieceId;
+
+/// What an input is taken for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Import {
+    Anything,
+    /// Only the colours, even of a preset.
+    Palette,
+    /// A preset's layers, to add to the work.
+    Layers,
+}
+
+/// What to save, as it was when that was asked for. A system dialog leaves the window in use.
+pub enum Output {
+    Preset(PieceId, Arc<Preset>),
+    Palette(&'static palette::files::Format, Palette),
+    /// With the preset, if the picture is to carry it.
+    Frame(Picture<'static>, Option<Arc<Preset>>),
+    Export(Arc<Preset>, Settings),
+}
+
+impl Import {
+    fn title(self) -> &'static str {
+        if self == Self::Palette { "Import a palette" } else { "Open a preset or palette" }
+    }
+
+    fn read(self, input: Input) -> Result<Arrival> {
+        Ok(match self {
+            Self::Layers => Arrival::Layers(input.preset()?.0),
+            Self::Anything if input.is_preset() => {
+                input.preset().map(|(preset, form)| Arrival::Preset(preset, form, input.path))?
+            }
+            _ => Arrival::Palette(input.palette()?, input.name, input.path),
+        })
+    }
+}
+
+impl Output {
+    fn title_and_ending(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Preset(..) => ("Save the preset", "json"),
+            Self::Palette(format, _) => ("Save the palette", format.ending),
+            Self::Frame(..) => ("Save the frame", "png"),
+            Self::Export(_, settings) => ("Export to", settings.format.ending()),
+        }
+    }
+}
+
+/// What the workbench has to act on.
+pub enum Arrival {
+    Preset(Preset, Form, Option<PathBuf>),
+    Layers(Preset),
+    /// With the name of what it came from.
+    Palette(Noted<Palette>, String, Option<PathBuf>),
+    /// Where something is to go.
+    Destination(Output, PathBuf),
+}
+
+/// What a path is being asked for.
+enum Question {
+    Open(Import),
+    Save(Output),
+}
+
+enum Message {
+    Arrived(Result<Arrival>),
+    /// The window must ask by itself, starting from this path.
+    Prompt(Question, PathBuf),
+    NotCopied(String),
+}
+
+pub struct Transfers {
+    ctx: Context,
+    uses_system: bool,
+    /// Where the last file was.
+    folder: PathBuf,
+    prompt: Option<(Question, PathPrompt)>,
+    uncopied: Option<String>,
+    sender: mpsc::Sender<Message>,
+    messages: mpsc::Receiver<Message>,
+}
+
+impl Transfers {
+    pub fn new(ctx: &Context, uses_system: bool) -> Self {
+        let ((sender, messages), folder) = (mpsc::channel(), std::env::current_dir().unwrap_or_default());
+        Self { ctx: ctx.clone(), uses_system, folder, prompt: None, uncopied: None, sender, messages }
+    }
+
+    fn mail(&self) -> impl Fn(Message) + Send + use<> {
+        let (sender, ctx) = (self.sender.clone(), self.ctx.clone());
+        move |message| {
+            _ = sender.send(message);
+            ctx.request_repaint();
+        }
+    }
+
+    /// Runs a task that may wait for the person, and posts what it has to say.
+    fn spawn(&self, task: impl AsyncFnOnce() -> Option<Message> + Send + 'static) {
+        let mail = self.mail();
+        platform::spawn(async move || task().await.into_iter().for_each(mail));
+    }
+
+    pub fn ask_to_open(&self, import: Import) {
+        let (uses_system, folder) = (self.uses_system, self.folder.join(""));
+        self.spawn(async move || {
+            match if uses_system { platform::ask_to_open(import.title()).await } else { Answer::NoDialog } {
+                Answer::Chosen(input) => Some(Message::Arrived(input.and_then(|input| import.read(input)))),
+                Answer::NoDialog => Some(Message::Prompt(Question::Open(import), folder)),
+                Answer::Cancelled => None,
+            }
+        });
+    }
+
+    /// `stem` is the name to suggest.
+    pub fn ask_to_save(&self, output: Output, stem: &str) {
+        let (uses_system, (title, ending)) = (self.uses_system, output.title_and_ending());
+        let number =
+            if matches!(output, Output::Export(_, Settings { format: Format::Sequence, .. })) { "-%04d" } else { "" };
+        let suggestion = self.folder.join(format!("{stem}{number}.{ending}"));
+        self.spawn(async move || {
+            match if uses_system { platform::ask_to_save(title, &suggestion).await } else { Answer::NoDialog } {
+                Answer::Chosen(chosen) => {
+                    let path = with_ending(chosen.clone(), ending);
+                    // The system's dialog asked about replacing only the name as it was typed.
+                    let is_agreed = export::existing_outputs(&path).iter().all(|replaced| *replaced == chosen);
+                    Some(if is_agreed {
+                        Message::Arrived(Ok(Arrival::Destination(output, path)))
+                    } else {
+                        Message::Prompt(Question::Save(output), path)
+                    })
+                }
+                Answer::NoDialog => Some(Message::Prompt(Question::Save(output), suggestion)),
+                Answer::Cancelled => None,
+            }
+        });
+    }
+
+    pub fn take_pasted(&self, import: Import, text: String) {
+        self.spawn(async move || Some(Message::Arrived(import.read(Input::new("The pasted text", text)))));
+    }
+
+    pub fn take_dropped(&self, file: egui::DroppedFileHandle) {
+        let mail = self.mail();
+        platform::read_dropped(file, move |input| {
+            mail(Message::Arrived(input.and_then(|input| Import::Anything.read(input))))
+        });
+    }
+
+    /// Says `news` once the clipboard has the text. If it will not take it, the text is shown.
+    pub fn copy_text(&self, text: String, news: &'static str) {
+        let (uses_system, ctx) = (self.uses_system, self.ctx.clone());
+        self.spawn(async move || {
+            let is_copied = uses_system && platform::copy_text(&text).await;
+            if is_copied {
+                notices::news(&ctx, news)
+            }
+            (!is_copied).then_some(Message::NotCopied(text))
+        });
+    }
+
+    pub fn copy_picture(&self, picture: Picture<'static>) {
+        let (uses_system, ctx) = (self.uses_system, self.ctx.clone());
+        platform::spawn(async move || match uses_system && platform::copy_picture(&picture).await {
+            true => notices::news(&ctx, "Frame copied"),
+            false => notices::error(&ctx, "The clipboard did not take the frame. P saves it as a file."),
+        });
+    }
+
+    /// Shows the window's own dialogs.
+    pub fn ui(&mut self) {
+        self.uncopied.take_if(|text| !dialogs::copy_by_hand_ui(&self.ctx, text));
+        let Some(answer) = self.prompt.as_mut().and_then(|(_, prompt)| prompt.ui(&self.ctx)) else { return };
+        match (self.prompt.take(), answer) {
+            (Some((Question::Open(import), _)), Answer::Chosen(path)) => {
+                self.spawn(async move || {
+                    Some(Message::Arrived(Input::file(&path).and_then(|input| import.read(input))))
+                });
+            }
+            (Some((Question::Save(output), _)), Answer::Chosen(path)) => {
+                self.mail()(Message::Arrived(Ok(Arrival::Destination(output, path))))
+            }
+            _ => {}
+        }
+    }
+
+    /// What has come in from anywhere.
+    pub fn receive(&mut self) -> Option<Result<Arrival>> {
+        match self.messages.try_recv().ok().inspect(|_| self.ctx.request_repaint())? {
+            Message::Arrived(arrival) => {
+                if let Ok(
+                    Arrival::Preset(.., Some(path)) | Arrival::Palette(.., Some(path)) | Arrival::Destination(_, path),
+                ) = &arrival
+                {
+                    self.remember(path);
+                }
+                return Some(arrival);
+            }
+            Message::Prompt(question, start) => {
+                let (title, ending) = match &question {
+                    Question::Open(import) => (import.title(), None),
+                    Question::Save(output) => (output.title_and_ending().0, Some(output.title_and_ending().1)),
+                };
+                self.prompt = Some((question, PathPrompt::new(title, &start, ending)));
+            }
+            Message::NotCopied(text) => self.uncopied = Some(text).filter(|text| !platform::show_for_copying(text)),
+        }
+        None
+    }
+
+    fn remember(&mut self, path: &Path) {
+        path.parent().unwrap_or(path).clone_into(&mut self.folder);
+    }
+}

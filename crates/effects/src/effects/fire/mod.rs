@@ -1,0 +1,285 @@
+//! The classic fire, as in Ferenc Deák's Linux Format series: feed the bottom with random heat, average
+//! neighbours, add sparkles. Rising noise that cools and bends the heat turns that smear into flames.
+
+mod noise;
+mod sparks;
+
+use std::slice::ChunksMut;
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use rand::RngExt;
+
+use self::noise::{Noise, Octave};
+use self::sparks::Sparks;
+use crate::clock::{DT, seconds};
+use crate::effect::{GLOWING, Input, Simulation};
+use crate::kernel::{
+    Between, FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, mul_high, ramp, rng, round_wrapping,
+    slots, vectors,
+};
+use crate::stroke::Sweep;
+use crate::text::{Placement, Title};
+use crate::{Effect, Field, Seam, Size, TextParam, params};
+
+pub const EFFECT: Effect = Effect {
+    name: "fire",
+    title: "Fire",
+    drag_hint: Some("Drag on the picture to set it alight"),
+    text: Some(TextParam { default: "", help: "Type to burn a title", group: "Text" }),
+    shines: true,
+    remembers: true,
+    poster_time: 4.0,
+    shades: GLOWING,
+    bytes_per_pixel: 5,
+    params: &[Settings::PARAMS, Placement::PARAMS],
+    palette: "fire",
+    start: |size, seed| Box::new(Fire::new(size, seed)),
+};
+
+params!(Settings {
+    "Flames" {
+        decay: 0.5..6.0 = 1.4, "Decay", "per height", "How quickly the flames cool as they rise";
+        speed: 0.1..2.0 = 0.66, "Speed", "heights/s", "How fast the flames rise";
+        turbulence: 0.0..1.0 = 0.5, "Turbulence", "", "How much the flames twist";
+        wind: -1.0..1.0 = 0.0, "Wind", "heights/s", "Leans the flames to the left or right";
+    }
+    "Fuel" {
+        fuel: 0.2..1.5 = 1.0, "Fuel", "times", "How hot the flames start";
+        sparks: 0.0..1.0 = 0.2, "Sparks", "", "How many hot specks fly off";
+        grain: 0.0..1.0 = 0.0, "Grain", "", "Mixes in the raw, pixel by pixel randomness of the classic fire";
+    }
+});
+
+const FUEL: &[Octave] = &[Octave::new(22.0, 7.0, 1.0), Octave::new(60.0, 16.0, 0.6)];
+const WARP: &[Octave] = &[Octave::new(5.0, 5.0, 1.0), Octave::new(11.0, 11.0, 0.6), Octave::new(23.0, 23.0, 0.3)];
+const COOLING: &[Octave] = &[Octave::new(10.4, 4.0, 1.0), Octave::new(23.4, 9.0, 0.7), Octave::new(49.4, 19.0, 0.4)];
+const BRUSH_RADIUS: f32 = 0.07;
+/// Letters are drawn at full heat, so their flames start cooler, to keep them readable.
+const TITLE_HEAT: f32 = 0.64;
+/// The cooling noise's value for average cooling.
+const USUAL_COOLING: f32 = 8192.0;
+/// Each row takes its grain from somewhere in a table this much longer than the widest row.
+const GRAIN_OFFSETS: usize = 16384;
+
+struct Fire {
+    size: Size,
+    seed: u32,
+    /// The picture, and below it the rows that rise into it next.
+    heat: Plane,
+    next: Plane,
+    /// How far the flames have risen, in picture heights, and the part of a row not yet moved.
+    travel: f64,
+    carry: f64,
+    fuel: Noise,
+    warp: Noise,
+    cooling: Noise,
+    grain: Vec<i16>,
+    sparks: Sparks,
+    title: Title,
+}
+
+impl Fire {
+    fn new(size: Size, seed: u32) -> Self {
+        let plane = || Plane::new(size.width(), size.height() + size.height() / 30 + 3);
+        let mut grain = rng([seed.into()]);
+        Self {
+            size,
+            seed,
+            heat: plane(),
+            next: plane(),
+            travel: 0.0,
+            carry: 0.0,
+            fuel: Noise::new(size, [seed, 1], FUEL, 1.0),
+            warp: Noise::new(size, [seed, 2], WARP, 0.5),
+            cooling: Noise::new(size, [seed, 3], COOLING, 1.15),
+            grain: (0..GRAIN_OFFSETS + Size::MAX_SIDE + MARGIN).map(|_| grain.random()).collect(),
+            sparks: Sparks::default(),
+            title: Title::default(),
+        }
+    }
+
+    /// Moves on by one tick, and returns the whole rows that the heat rises.
+    fn rise(&mut self, settings: &Settings, input: &Input) -> usize {
+        if let Some(lap) = input.clock.lap.filter(|lap| lap.position == 0) {
+            let travel = f64::from(Settings::read(input.means).speed) * seconds(lap.length);
+            [&mut self.fuel, &mut self.warp, &mut self.cooling].into_iter().for_each(|noise| noise.repeat(travel));
+            (self.travel, self.carry) = (0.0, 0.0);
+        }
+        let rise = f64::from(settings.speed) * seconds(1);
+        self.travel += rise;
+        let rows = self.carry + rise * self.size.height() as f64;
+        self.carry = rows.fract();
+        rows as usize
+    }
+
+    fn grain_row(&self, input: &Input, y: usize) -> &[i16] {
+        let offset = rng([self.seed.into(), input.clock.random_key(), y as u64]).random::<u16>();
+        &self.grain[usize::from(offset) % GRAIN_OFFSETS..]
+    }
+
+    /// Fills the rows that are about to rise into the picture.
+    fn feed(&mut self, settings: &Settings, input: &Input, rows: usize) {
+        let height = self.size.height();
+        let fuel = if self.title.is_empty() { settings.fuel } else { 0.0 };
+        let travel = self.travel - (self.carry + rows as f64) / height as f64;
+        let mut fed = ScratchRow::default();
+        for y in height..=height + rows {
+            self.fuel.prepare(travel, y..y + 1, input.cpu, |noise| (0.9 + 0.3 * noise) * f32::from(FULL));
+            let Between { above, below, down } = self.fuel.row(travel, y);
+            let noise = above[MARGIN..].iter().zip(&below[MARGIN..]).zip(self.grain_row(input, y));
+            dispatch!(input.cpu.0, _simd => {
+                for (cell, ((&above, &below), &grain)) in fed[..self.size.width()].iter_mut().zip(noise) {
+                    let smooth = f32::from(above) + f32::from(below - above) * down;
+                    let heat = fuel * (smooth + settings.grain * 0.35 * f32::from(grain));
+                    *cell = round_wrapping(heat.clamp(0.0, FULL.into())) as i16;
+                }
+            });
+            self.heat.cells_mut(y).copy_from_slice(&fed[..self.size.width()]);
+            repeat_edges(self.heat.row_mut(y), self.size.width());
+        }
+    }
+
+    fn prepare_noise(&mut self, input: &Input) {
+        let rows = 0..self.size.height();
+        self.warp.prepare(self.travel, rows.clone(), input.cpu, |noise| noise * 32767.0);
+        self.cooling.prepare(self.travel, rows, input.cpu, |noise| {
+            let noise = (0.51 + 0.7 * noise).clamp(0.0, 1.0);
+            // Squared, so that cool gaps are few and deep. 0.28 is the square's average.
+            (0.3 + 0.7 * noise * noise / 0.28) * USUAL_COOLING
+        });
+    }
+}
+
+impl Simulation for Fire {
+    fn tick(&mut self, input: &Input) {
+        let settings = Settings::read(input.values);
+        let rows = self.rise(&settings, input);
+        self.title.update(input, self.size);
+        self.feed(&settings, input, rows);
+        self.title.emit(&mut self.heat, input.cpu, |_| TITLE_HEAT * settings.fuel);
+        Sweep::along(input.stroke, BRUSH_RADIUS)
+            .for_each(|sweep| sweep.paint(&mut self.heat, self.size, 0.0, input.cpu));
+        self.prepare_noise(input);
+
+        let mut next = std::mem::take(&mut self.next);
+        next.each_band(self.size.height(), 0.2, |top, band| {
+            dispatch!(input.cpu.0, simd => burn(simd, self, &settings, input, rows, top, band));
+        });
+        self.next = std::mem::replace(&mut self.heat, next);
+        self.sparks.tick(&settings, &self.heat, self.size, rng([self.seed.into(), input.clock.random_key()]));
+    }
+
+    fn draw(&mut self, input: &Input, field: &mut Field) {
+        let width = self.size.width();
+        each_band(field.indices_mut(), width, 0.04, |top, band| {
+            dispatch!(input.cpu.0, _simd => {
+                for (y, row) in (top..).zip(band.chunks_mut(width)) {
+                    row.iter_mut().zip(self.heat.cells(y)).for_each(|(index, heat)| *index = (heat >> 6) as u8);
+                }
+            });
+        });
+        self.sparks.draw(field);
+        self.title.update(input, self.size);
+        self.title.draw(field, input.cpu);
+    }
+
+    fn resize(&mut self, size: Size) {
+        let old = std::mem::replace(self, Self::new(size, self.seed));
+        self.heat.stretch(size, &old.heat, old.size);
+        (self.travel, self.sparks) = (old.travel, old.sparks);
+    }
+
+    fn seam(&mut self, input: &Input, _: f64) -> Seam {
+        // The past leaves by the top of the picture, and its last sparks die soon after.
+        Seam::RepeatsAfter(1.5 / f64::from(Settings::read(input.means).speed) + f64::from(sparks::LONGEST_LIFE))
+    }
+
+    fn shows_all_text(&mut self, input: &Input) -> bool {
+        self.title.update(input, self.size);
+        self.title.is_all_in_view()
+    }
+}
+
+/// Averaging then treats the sides as going on, where cold margins would darken them.
+#[inline(always)]
+fn repeat_edges(row: &mut [i16], width: usize) {
+    row[MARGIN - 1] = row[MARGIN];
+    row[MARGIN + width] = row[MARGIN + width - 1];
+}
+
+/// One tick of a band: the heat from `rise` rows below is averaged, bent sideways and cooled.
+#[simd]
+fn burn<S: Simd>(
+    simd: S,
+    fire: &Fire,
+    settings: &Settings,
+    input: &Input,
+    rise: usize,
+    top: usize,
+    band: ChunksMut<i16>,
+) {
+    let (width, height) = (fire.size.width(), fire.size.height() as f32);
+    let (subpixel, last_column) = (Subpixel::reaching(height / 12.0), width as i16 - 1);
+    let per_speed = DT * height * subpixel.per_pixel();
+    let decay = settings.decay * settings.speed * DT * f32::from(FULL) / USUAL_COOLING;
+    let (mut averaged, mut offsets) = (ScratchRow::default(), ScratchRow::default());
+    for (y, row) in (top..).zip(band) {
+        // Rows that came in during this tick get only their part of it, or each tick would leave a stripe.
+        let (altitude, share) = (1.0 - y as f32 / height, ((height - y as f32) / rise as f32).min(1.0));
+        let twist = settings.turbulence * 2.0 * settings.speed * (0.35 + 1.3 * altitude).min(1.0);
+        let push = [twist, -settings.wind].map(|speed| speed * per_speed * share);
+        average(simd, &fire.heat, y + rise, &mut averaged);
+        bend(simd, fire.warp.row(fire.travel, y), push, width, &mut offsets);
+        let (decay, mut columns) = (S::i16s::splat(simd, (decay * share * 65536.0) as i16), ramp(simd));
+        let cooling = fire.cooling.row(fire.travel, y).vectors(simd, width);
+        let places = (0..).step_by(S::i16s::LEN).zip(offsets[MARGIN..].chunks_exact(S::i16s::LEN));
+        for ((slot, cooling), (x, offsets)) in slots::<S>(row, width).zip(cooling).zip(places) {
+            let (whole, part) = subpixel.split::<S>(S::i16s::from_slice(simd, offsets));
+            let first = (x + subpixel.whole(offsets[0])).max(0).min(last_column);
+            let [left, right] =
+                Gather::<S>::starting_at(first, (columns + whole).max(0).min(last_column)).pair(&averaged);
+            let heat = lerp::<S>([left, right, part]) - mul_high::<S>(lerp::<S>(cooling), decay);
+            heat.max(0).store_slice(slot);
+            columns += S::i16s::LEN as i16;
+        }
+        if settings.grain > 0.0 {
+            roughen(simd, fire.grain_row(input, y), settings.grain, width, row);
+        }
+        repeat_edges(row, width);
+    }
+}
+
+#[inline(always)]
+fn average<S: Simd>(simd: S, heat: &Plane, y: usize, averaged: &mut [i16]) {
+    let (width, level) = (heat.width(), heat.row(y));
+    let across = vectors(simd, &level[MARGIN - 1..], width).zip(vectors(simd, &level[MARGIN + 1..], width));
+    let down = vectors(simd, &heat.row(y.saturating_sub(1))[MARGIN..], width).zip(vectors(
+        simd,
+        &heat.row(y + 1)[MARGIN..],
+        width,
+    ));
+    for (slot, ((left, right), (above, below))) in slots::<S>(averaged, width).zip(across.zip(down)) {
+        ((left + right + above + below + 2).cast_unsigned() >> 2).cast_signed().store_slice(slot);
+    }
+    repeat_edges(averaged, width);
+}
+
+/// How far sideways each cell looks: up to `twist` by the warp, and `wind` throughout.
+#[inline(always)]
+fn bend<S: Simd>(simd: S, warp: Between, [twist, wind]: [f32; 2], width: usize, offsets: &mut [i16]) {
+    let twist = S::i16s::splat(simd, (2.0 * twist) as i16);
+    for (slot, warp) in slots::<S>(offsets, width).zip(warp.vectors(simd, width)) {
+        (mul_high::<S>(lerp::<S>(warp), twist) + wind as i16).store_slice(slot);
+    }
+}
+
+/// At full `amount`, each cell gains or loses up to an eighth of its heat.
+#[inline(always)]
+fn roughen<S: Simd>(simd: S, grain: &[i16], amount: f32, width: usize, row: &mut [i16]) {
+    let amount = S::i16s::splat(simd, (amount * 16384.0) as i16);
+    for (slot, grain) in slots::<S>(row, width).zip(vectors(simd, grain, width)) {
+        let heat = S::i16s::from_slice(simd, slot);
+        (heat + mul_high::<S>(mul_high::<S>(heat, amount), grain)).min(FULL).store_slice(slot);
+    }
+}

@@ -1,0 +1,137 @@
+//! The whole document: a stack of layers.
+
+mod json;
+mod json_text;
+pub mod share;
+mod stack;
+
+use std::collections::HashSet;
+
+use effects::{Size, did_you_mean};
+
+use crate::{Kind, Layer, LayerId, PresetError};
+
+pub const MAX_LAYERS: usize = 32;
+pub const MAX_PRESET_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preset {
+    pub name: String,
+    pub author: String,
+    /// Without one, the canvas follows the window.
+    pub size: Option<Size>,
+    /// Bottom first. There is always one.
+    layers: Vec<Layer>,
+}
+
+impl From<Layer> for Preset {
+    fn from(layer: Layer) -> Self {
+        Self { name: layer.kind().title().into(), author: String::new(), size: None, layers: vec![layer] }
+    }
+}
+
+impl Preset {
+    /// One layer at its defaults.
+    pub fn new(kind: Kind) -> Self {
+        Layer::new(kind).into()
+    }
+
+    /// Bottom first, and never empty.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub fn layers_mut(&mut self) -> &mut [Layer] {
+        &mut self.layers
+    }
+
+    /// Whether it is equal, and also made of the very same layers.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self == other && self.layers.iter().zip(&other.layers).all(|(own, other)| own.id() == other.id())
+    }
+
+    pub fn place_of(&self, id: LayerId) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.id() == id)
+    }
+
+    /// Adds copies of `layers`, the lowest of them at `place`.
+    pub fn insert(&mut self, place: usize, layers: &[Layer]) -> Result<(), PresetError> {
+        check_count(self.layers.len() + layers.len())?;
+        self.layers.splice(place..place, layers.iter().map(Layer::duplicate));
+        Ok(())
+    }
+
+    /// The last layer stays.
+    pub fn remove(&mut self, place: usize) {
+        if self.layers.len() > 1 {
+            self.layers.remove(place);
+        }
+    }
+
+    pub fn move_layer(&mut self, from: usize, to: usize) {
+        let layer = self.layers.remove(from);
+        self.layers.insert(to, layer);
+    }
+
+    /// Lets this preset's layers carry on from those of an earlier state of it, place by place.
+    pub fn take_ids_from(&mut self, earlier: &Self) {
+        self.layers.iter_mut().zip(&earlier.layers).for_each(|(layer, earlier)| layer.take_id_from(earlier));
+    }
+
+    /// A name for each layer, all different: the one it was given or its effect's, and a number if need be.
+    pub fn layer_names(&self) -> Vec<String> {
+        let (mut names, mut taken) = (vec![String::new(); self.layers.len()], HashSet::new());
+        let (given, unnamed): (Vec<_>, Vec<_>) =
+            self.layers.iter().enumerate().partition(|(_, layer)| layer.given_name().is_some());
+        for (place, layer) in given.into_iter().chain(unnamed) {
+            let stem = layer.given_name().unwrap_or(layer.kind().name());
+            let mut candidates = std::iter::once(stem.into()).chain((2..).map(|number| format!("{stem}-{number}")));
+            names[place] = candidates.find(|name: &String| taken.insert(name.to_lowercase())).unwrap_or_default();
+        }
+        names
+    }
+
+    /// Sets `LAYER/NAME`, or `NAME` in the top layer that has it, from what a person typed.
+    pub fn set(&mut self, path: &str, typed: &str) -> Result<(), PresetError> {
+        let (place, name) = match path.split_once('/') {
+            Some((layer, name)) => (self.place_of_name(layer.trim())?, name.trim()),
+            None if self.layers.len() == 1 => (0, path),
+            None => {
+                let known = || did_you_mean(path, self.layers.iter().flat_map(Layer::param_names));
+                let unknown = || PresetError(format!("no layer has a parameter \"{path:.40}\"{}", known()));
+                (self.layers.iter().rposition(|layer| layer.takes(path)).ok_or_else(unknown)?, path)
+            }
+        };
+        self.layers[place].set(name, typed)
+    }
+
+    fn place_of_name(&self, name: &str) -> Result<usize, PresetError> {
+        let names = self.layer_names();
+        let known = || did_you_mean(name, names.iter().map(String::as_str));
+        let place = names.iter().position(|known| known.to_lowercase() == name.to_lowercase());
+        place.ok_or_else(|| PresetError(format!("there is no layer \"{name:.40}\"{}", known())))
+    }
+
+    pub fn has_code(&self) -> bool {
+        self.layers.iter().any(|layer| layer.code().is_some())
+    }
+
+    /// Words to put before a message about a layer, if there is more than one.
+    pub fn layer_prefix(&self, place: usize) -> String {
+        if self.layers.len() == 1 { String::new() } else { format!("layer \"{}\": ", self.layer_names()[place]) }
+    }
+
+    /// What works, but may not be what its author meant.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_layer = |(place, layer): (usize, &Layer)| {
+            let warnings = layer.slider_warnings().into_iter().chain(layer.text_warning());
+            warnings.map(move |warning| self.layer_prefix(place) + &warning)
+        };
+        self.layers.iter().enumerate().flat_map(of_layer).collect()
+    }
+}
+
+fn check_count(layers: usize) -> Result<(), PresetError> {
+    let refusal = || PresetError(format!("a preset can have from 1 to 32 layers, and this would have {layers}"));
+    (1..=MAX_LAYERS).contains(&layers).then_some(()).ok_or_else(refusal)
+}

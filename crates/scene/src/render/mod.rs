@@ -1,0 +1,284 @@
+//! The one path from a preset to its pictures, for the window, the player, thumbnails and exports.
+
+mod compose;
+mod looping;
+mod run;
+mod source;
+mod tracks;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use effects::{Cpu, Field, Point, Size};
+use palette::Color;
+use web_time::Instant;
+
+use self::compose::Sheet;
+pub use self::looping::{Loop, WrongLength};
+use self::run::{Body, Run};
+use crate::code::{Code, CodeError, Stage};
+use crate::{Blend, Image, LayerId, Picture, Preset, filters};
+
+/// Fire and smoke are well under way after this many ticks.
+pub const HEAD_START: u64 = 150;
+
+/// How one layer stands, as of the last picture.
+pub struct LayerView<'a> {
+    /// Its field and the colours of that, unless it has none or is not shown.
+    pub indexed: Option<(&'a Field, Vec<Color>)>,
+    /// The present values of the parameters with motion.
+    pub moving: Vec<(String, f32)>,
+    pub runs_code: bool,
+    pub is_compiling: bool,
+    /// The latest trouble with code, and the code that it is about.
+    pub code_error: Option<(&'a CodeError, &'a Arc<Code>)>,
+}
+
+pub struct Renderer<S> {
+    preset: Arc<Preset>,
+    size: Size,
+    cpu: Cpu,
+    new_stage: fn() -> S,
+    now: u64,
+    /// One for each layer, bottom first.
+    runs: Vec<Run<S>>,
+    plan: Option<Loop>,
+    /// The blend of the layers, and a copy for a filter to be mixed with.
+    image: Image,
+    unfiltered: Option<Image>,
+}
+
+impl<S: Stage> Renderer<S> {
+    /// At time 0. The preset's code does not run until it is loaded.
+    pub fn new(preset: Arc<Preset>, size: Size, new_stage: fn() -> S) -> Self {
+        Self::with_cpu(preset, size, new_stage, Cpu::default())
+    }
+
+    pub fn with_cpu(preset: Arc<Preset>, size: Size, new_stage: fn() -> S, cpu: Cpu) -> Self {
+        let image = Image::clear(Size::clamped(1, 1));
+        let mut renderer = Self {
+            preset: preset.clone(),
+            size,
+            cpu,
+            new_stage,
+            now: 0,
+            runs: Vec::new(),
+            plan: None,
+            image,
+            unfiltered: None,
+        };
+        renderer.set_preset(preset);
+        renderer
+    }
+
+    /// Makes a renderer that is still at time 0 play a loop.
+    pub fn with_loop(mut self, plan: Loop) -> Self {
+        plan.fading.iter().for_each(|&place| self.runs[place].add_lead_in(self.size, self.cpu, (self.new_stage)()));
+        Self { plan: Some(plan), ..self }
+    }
+
+    pub fn preset(&self) -> &Arc<Preset> {
+        &self.preset
+    }
+
+    /// Carries on with an edited preset. A layer that is new, or has another effect or seed, must [`Self::catch_up`].
+    pub fn set_preset(&mut self, preset: Arc<Preset>) {
+        let (mut old, shown) = (std::mem::take(&mut self.runs), preset.shown());
+        for (place, layer) in preset.layers().iter().enumerate() {
+            let kept = old.iter().position(|run| run.can_follow(layer)).map(|place| old.swap_remove(place));
+            let mut run = kept.unwrap_or_else(|| Run::new(layer, self.size, self.cpu, self.new_stage));
+            run.follow(layer, shown.contains(&place), self.cpu);
+            self.runs.push(run);
+        }
+        self.preset = preset;
+    }
+
+    /// Carries on at another size.
+    pub fn resize(&mut self, size: Size) {
+        self.size = size;
+        self.runs.iter_mut().flat_map(Run::sources).for_each(|(source, _)| source.animation.resize(size));
+    }
+
+    /// Starts to compile whatever code is new in the layers that show.
+    pub fn begin_loading(&mut self) {
+        let shown = self.runs.iter_mut().filter(|run| run.is_shown);
+        shown.flat_map(Run::sources).for_each(|(source, layer)| source.begin_load(layer));
+    }
+
+    /// Takes in the code that is ready within `wait`.
+    pub async fn finish_loading(&mut self, wait: Duration) {
+        let started = Instant::now();
+        for (source, _) in self.runs.iter_mut().flat_map(Run::sources) {
+            source.finish_load(wait.saturating_sub(started.elapsed())).await;
+        }
+    }
+
+    pub fn is_loading(&mut self) -> bool {
+        self.runs.iter_mut().flat_map(Run::sources).any(|(source, _)| source.is_loading())
+    }
+
+    /// The lowest layer whose code has failed, and how.
+    pub fn code_error(&mut self) -> Option<(usize, CodeError)> {
+        let error =
+            |(place, run): (_, &mut Run<S>)| Some((place, run.sources().find_map(|(source, _)| source.error.clone())?));
+        self.runs.iter_mut().enumerate().find_map(error)
+    }
+
+    /// Moves the pointer on one layer. While it is pressed, the next tick follows the whole path.
+    pub fn point(&mut self, layer: LayerId, at: Point, is_pressed: bool) {
+        for (source, own) in self.runs.iter_mut().flat_map(Run::sources) {
+            match source.animation.pointer() {
+                _ if own.id() == layer => source.animation.point(at, is_pressed),
+                Some((last, true)) => source.animation.point(last, false),
+                _ => {}
+            }
+        }
+    }
+
+    /// The ticks so far.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    pub async fn tick(&mut self) {
+        self.now += 1;
+        self.catch_up().await;
+    }
+
+    pub async fn advance_to(&mut self, tick: u64) {
+        while self.now < tick {
+            self.tick().await;
+        }
+    }
+
+    /// Moves the clock on at once, and leaves the layers to [`Self::catch_up`].
+    pub fn skip(&mut self, ticks: u64) {
+        self.now += ticks;
+    }
+
+    /// Takes a layer back to its start, to [`Self::catch_up`] again with its present settings.
+    pub fn replay(&mut self, layer: LayerId) {
+        self.runs.iter_mut().filter(|run| run.layer.id() == layer).for_each(|run| run.restart(self.cpu));
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.runs.iter().any(|run| run.tracks().now() < self.now)
+    }
+
+    /// Takes one step with each layer that is behind the clock. Only its last [`HEAD_START`] ticks are simulated.
+    pub async fn catch_up(&mut self) {
+        for run in &mut self.runs {
+            let started = Instant::now();
+            while run.tracks().now() < self.now {
+                let matters = self.now - run.tracks().now() <= HEAD_START;
+                run.tick(matters, self.plan.as_ref()).await;
+                if matters {
+                    break;
+                }
+            }
+            run.busy += started.elapsed();
+        }
+    }
+
+    pub async fn picture(&mut self) -> Picture<'_> {
+        self.draw(0.0).await;
+        self.last_picture()
+    }
+
+    /// Draws the present picture. The layers of a loop that must fade are `faded` of the way into their beginning.
+    pub async fn draw(&mut self, faded: f64) {
+        for run in self.runs.iter_mut().filter(|run| run.is_shown) {
+            let started = Instant::now();
+            run.draw(faded).await;
+            run.busy += started.elapsed();
+        }
+        let indexed_by = self.preset.indexed_by();
+        if indexed_by.is_none_or(|top| self.runs[top].source().is_none()) {
+            self.compose(indexed_by);
+        }
+    }
+
+    /// What was last drawn.
+    pub fn last_picture(&self) -> Picture<'_> {
+        let Some((top, (field, colors))) =
+            self.preset.indexed_by().and_then(|top| Some((top, self.runs[top].indexed()?)))
+        else {
+            return Picture::Color(Cow::Borrowed(&self.image));
+        };
+        let (blend, opacity) = (self.preset.blend(top), self.runs[top].opacity());
+        Picture::Indexed {
+            field: Cow::Borrowed(field),
+            colors: colors.into_iter().map(|color| blend.alone(color, opacity)).collect(),
+        }
+    }
+
+    /// Blends the layers into the image. That is left unfinished if the top one makes a field of it.
+    fn compose(&mut self, indexed_by: Option<usize>) {
+        if self.image.size() != self.size {
+            self.image = Image::clear(self.size);
+        }
+        self.image.is_opaque = false;
+        let (shown, mut is_stale) = (self.preset.shown(), true);
+        let is_filter = |place: &usize| self.runs[*place].source().is_none();
+        // Each group is some effects, and the filter above them if there is one.
+        let groups: Vec<_> =
+            shown.split_inclusive(is_filter).map(|group| (group, group.last().copied().filter(is_filter))).collect();
+        for (group, filter) in groups {
+            self.lay(&group[..group.len() - usize::from(filter.is_some())], std::mem::take(&mut is_stale));
+            filter.inspect(|&place| self.filter(place, indexed_by == Some(place)));
+        }
+        self.lay(&[], is_stale);
+    }
+
+    fn lay(&mut self, places: &[usize], is_stale: bool) {
+        let mut sheets = Vec::new();
+        for &place in places {
+            let Some((field, colors)) = self.runs[place].indexed() else { continue };
+            let mut sheet = Sheet::new(field, &colors, self.preset.blend(place), self.runs[place].opacity(), self.cpu);
+            sheet.is_on_opaque = self.image.is_opaque;
+            self.image.is_opaque = self.preset.is_opaque_after(place, self.image.is_opaque);
+            sheets.push(sheet);
+        }
+        compose::lay(&sheets, &mut self.image, is_stale, self.cpu);
+    }
+
+    fn filter(&mut self, place: usize, is_final: bool) {
+        let (started, run, image, cpu) = (Instant::now(), &mut self.runs[place], &mut self.image, self.cpu);
+        let opacity = run.opacity();
+        let Body::Filter(tracks, pass) = &mut run.body else { return };
+        let before = (opacity < 1.0).then(|| {
+            let before = self.unfiltered.get_or_insert_with(|| Image::clear(Size::clamped(1, 1)));
+            before.copy_from(image);
+            &*before
+        });
+        let input =
+            filters::Input { values: tracks.values(), palette: &run.layer.palette, table: &tracks.table(), cpu };
+        pass.apply(&input, image);
+        if let Some((field, colors)) = pass.indexed().filter(|_| !is_final) {
+            compose::lay(&[Sheet::new(field, colors, Blend::Normal, 1.0, cpu)], image, true, cpu);
+        }
+        before.inspect(|before| compose::mix(before, image, opacity, cpu));
+        image.is_opaque = self.preset.is_opaque_after(place, image.is_opaque);
+        run.busy += started.elapsed();
+    }
+
+    /// Bottom first.
+    pub fn layers(&self) -> impl Iterator<Item = LayerView<'_>> {
+        self.runs.iter().map(|run| {
+            let moving = run.tracks().named_values().filter(|(param, _)| run.layer.knob(param).motion.is_some());
+            LayerView {
+                indexed: run.indexed().filter(|_| run.is_shown),
+                moving: moving.map(|(param, value)| (param.name.to_string(), value)).collect(),
+                runs_code: run.source().is_some_and(|source| source.runs_code()),
+                is_compiling: run.source().is_some_and(|source| source.is_loading()),
+                code_error: run.source().and_then(|source| source.error.as_ref().zip(source.loaded.as_ref())),
+            }
+        })
+    }
+
+    /// The time spent on each layer since the last call, blending aside.
+    pub fn take_times(&mut self) -> Vec<Duration> {
+        self.runs.iter_mut().map(|run| std::mem::take(&mut run.busy)).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! One layer, running.
+
+use std::time::Duration;
+
+use effects::{Cpu, Field, Size};
+use palette::Color;
+
+use super::source::Source;
+use super::tracks::Tracks;
+use super::{HEAD_START, Loop};
+use crate::code::Stage;
+use crate::filters::Pass;
+use crate::{Kind, Layer, OPACITY};
+
+pub enum Body<S> {
+    Effect(Box<Source<S>>),
+    Filter(Box<Tracks>, Box<dyn Pass>),
+}
+
+/// The same layer one lap behind, for a loop to fade into.
+pub struct LeadIn<S> {
+    source: Source<S>,
+    /// The mix of the two, while there is one.
+    mixed: Option<Field>,
+}
+
+pub struct Run<S> {
+    pub layer: Layer,
+    pub body: Body<S>,
+    pub lead_in: Option<LeadIn<S>>,
+    /// Whether it is neither hidden nor covered.
+    pub is_shown: bool,
+    /// Spent on it since that was last asked.
+    pub busy: Duration,
+}
+
+impl<S: Stage> Run<S> {
+    pub fn new(layer: &Layer, size: Size, cpu: Cpu, new_stage: fn() -> S) -> Self {
+        let body = match layer.kind() {
+            Kind::Effect(effect) => Body::Effect(Box::new(Source::new(effect, layer, size, cpu, new_stage()))),
+            Kind::Filter(filter) => Body::Filter(Box::new(Tracks::new(layer)), (filter.start)()),
+        };
+        Self { layer: layer.clone(), body, lead_in: None, is_shown: false, busy: Duration::ZERO }
+    }
+
+    pub fn add_lead_in(&mut self, size: Size, cpu: Cpu, stage: S) {
+        let source = self.layer.kind().effect().map(|effect| Source::new(effect, &self.layer, size, cpu, stage));
+        self.lead_in = source.map(|source| LeadIn { source, mixed: None });
+    }
+
+    /// Whether it can carry on as `layer`.
+    pub fn can_follow(&self, layer: &Layer) -> bool {
+        self.layer.id() == layer.id()
+            && (self.layer.kind() == layer.kind() || self.source().and(layer.kind().effect()).is_some())
+    }
+
+    /// Only another effect or seed starts the picture afresh.
+    pub fn follow(&mut self, layer: &Layer, is_shown: bool, cpu: Cpu) {
+        let was_shown = std::mem::replace(&mut self.is_shown, is_shown);
+        if *layer != self.layer {
+            let before = std::mem::replace(&mut self.layer, layer.clone());
+            match &mut self.body {
+                Body::Filter(tracks, _) => tracks.follow(layer),
+                Body::Effect(source) if (before.kind(), before.seed) == (layer.kind(), layer.seed) => {
+                    source.follow(&before, layer)
+                }
+                Body::Effect(_) => self.restart(cpu),
+            }
+        }
+        let is_cold = |source: &Source<S>| source.animation.now() < source.tracks.now().min(HEAD_START);
+        if is_shown && !was_shown && self.source().is_some_and(is_cold) {
+            self.restart(cpu);
+        }
+    }
+
+    pub fn restart(&mut self, cpu: Cpu) {
+        if let (Body::Effect(source), Some(effect)) = (&mut self.body, self.layer.kind().effect()) {
+            source.restart(effect, &self.layer, cpu);
+        }
+    }
+
+    pub fn source(&self) -> Option<&Source<S>> {
+        if let Body::Effect(source) = &self.body { Some(source) } else { None }
+    }
+
+    /// Its own, and its lead-in's, with the layer that they play.
+    pub fn sources(&mut self) -> impl Iterator<Item = (&mut Source<S>, &Layer)> {
+        let own = if let Body::Effect(source) = &mut self.body { Some(&mut **source) } else { None };
+        own.into_iter()
+            .chain(self.lead_in.as_mut().map(|lead_in| &mut lead_in.source))
+            .map(|source| (source, &self.layer))
+    }
+
+    pub fn tracks(&self) -> &Tracks {
+        match &self.body {
+            Body::Effect(source) => &source.tracks,
+            Body::Filter(tracks, _) => tracks,
+        }
+    }
+
+    pub fn opacity(&self) -> f32 {
+        self.tracks().named_values().find(|(param, _)| param.name == OPACITY.name).map_or(1.0, |(_, value)| value)
+    }
+
+    /// Moves on by one tick. Unless it `matters`, what is costly to simulate is left as it is.
+    pub async fn tick(&mut self, matters: bool, plan: Option<&Loop>) {
+        let now = self.tracks().now();
+        let lap_at = |tick: u64| plan.filter(|plan| plan.closes_at == tick).map(Loop::lap);
+        let remembers = self.layer.kind().effect().is_some_and(|effect| effect.remembers);
+        match &mut self.body {
+            Body::Filter(tracks, _) => {
+                lap_at(now).map(|lap| tracks.close_loop(lap));
+                tracks.advance();
+            }
+            Body::Effect(source) => {
+                lap_at(now).map(|lap| source.close_loop(lap));
+                if matters && self.is_shown {
+                    source.tick().await;
+                } else {
+                    if !remembers {
+                        source.animation.tick();
+                    }
+                    source.pass_time();
+                }
+            }
+        }
+        if let Some(LeadIn { source, .. }) =
+            self.lead_in.as_mut().filter(|_| plan.is_some_and(|plan| now >= plan.lap()))
+        {
+            lap_at(source.tracks.now()).map(|lap| source.close_loop(lap));
+            source.tick().await;
+        }
+    }
+
+    /// Brings an effect's field up to date, `faded` of the way into its lead-in.
+    pub async fn draw(&mut self, faded: f64) {
+        let Body::Effect(source) = &mut self.body else { return };
+        source.draw().await;
+        let Some(LeadIn { source: lead_in, mixed }) = &mut self.lead_in else { return };
+        *mixed = None;
+        if faded > 0.0 {
+            lead_in.draw().await;
+            mixed.insert(source.field().clone()).cross_fade(lead_in.field(), faded);
+        }
+    }
+
+    /// Its field as last drawn, and the colours of that, if it has one.
+    pub fn indexed(&self) -> Option<(&Field, Vec<Color>)> {
+        match &self.body {
+            Body::Filter(_, pass) => pass.indexed().map(|(field, colors)| (field, colors.to_vec())),
+            Body::Effect(source) => {
+                let mixed = self.lead_in.as_ref().and_then(|lead_in| lead_in.mixed.as_ref());
+                Some((mixed.unwrap_or(source.field()), source.tracks.table().to_vec()))
+            }
+        }
+    }
+}
