@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { BLUE_FIRE, CANVAS_SIDES, CANVAS_SIZE, EXPORT, EXPORT_GIF, OPEN, SHARE } from "./page.js";
+import { BLUE_FIRE, CANVAS_HEIGHT, CANVAS_SIZE, CANVAS_WIDTH, EXPORT, EXPORT_GIF, OPEN, SHARE } from "./page.js";
 import { download, fragment, isBlue, openBlueFire, press, see, untilDrafted } from "./page.js";
 import { WEBGL, WEBGPU, demolab, visit } from "./site.js";
 
@@ -116,21 +116,22 @@ for (const [name, flags] of Object.entries({ "WebGL 2": WEBGL, WebGPU: WEBGPU })
   });
 }
 
-test("a paused fire that is resized to 8192x8192 is still one fire", async () => {
+test("a paused fire that is resized at 8192 rows is still one fire", async () => {
   await visit(WEBGL, {}, async (page, address) => {
     await openBlueFire(page, address);
     await page.keyboard.press("Space");
     await press(page, CANVAS_SIZE);
-    for (const side of CANVAS_SIDES) {
+    for (const [side, pixels] of /** @type {const} */ ([[CANVAS_HEIGHT, 8192], [CANVAS_WIDTH, 1600]])) {
       await page.waitForTimeout(1000);
       await press(page, side);
-      await page.keyboard.type("8192\n");
+      await page.keyboard.type(`${pixels}\n`, { delay: 100 });
     }
     await page.keyboard.press("Escape");
     const cyanShare = (/** @type {Buffer} */ rgba) => rgba.filter((green, i) => i % 4 === 1 && green > 250).length / (rgba.length / 4);
-    const row = (/** @type {number} */ y) => ({ x: 200, y, width: 750, height: 1 });
-    await see(page, "a square fire", (rgba) => cyanShare(rgba) > 0.4 && !isBlue(rgba.subarray(0, 400)), row(550));
-    await see(page, "no second bed of flames half way up", (rgba) => cyanShare(rgba) < 0.2, row(296));
+    const row = (/** @type {number} */ y) => ({ x: 516, y, width: 120, height: 1 });
+    const isResized = (/** @type {Buffer} */ rgba) => !isBlue(rgba.subarray(0, 20)) && rgba.filter((blue, i) => i % 4 === 2 && blue > 250).length > 90;
+    await see(page, "a fire 99 points wide", isResized, row(551));
+    await see(page, "no second bed of flames half way up", (rgba) => cyanShare(rgba) < 0.1, row(297));
   });
 });
 
