@@ -112,7 +112,7 @@ fn one_more_layer(bencher: Bencher, case: &Case) {
 
 fn extremes() -> Vec<Case> {
     let mut cases = Vec::new();
-    for effect in Kind::all().filter(|&kind| kind != Kind::BLANK).filter_map(Kind::effect) {
+    for effect in Kind::all().filter(|&kind| kind != Kind::BLANK && kind.has_palette()).filter_map(Kind::effect) {
         let [mut least, mut most, mut moving] =
             ["least", "most", "all moving, text"].map(|detail| case(effect.name, detail, FULL_HD));
         for param in effect.params() {
@@ -122,15 +122,15 @@ fn extremes() -> Vec<Case> {
             moving.preset.layers_mut()[0].set_knob(param, Knob { value: param.default, motion });
         }
         cases.extend([least, most]);
-        for (detail, text) in effect
-            .text
-            .iter()
-            .flat_map(|_| [("", "A burning title".into()), (" of 64 KB", "The quick brown fox jumps. ".repeat(2400))])
+        for (detail, text) in
+            effect.source.text.iter().flat_map(|_| {
+                [("", "A burning title".into()), (" of 64 KB", "The quick brown fox jumps. ".repeat(2400))]
+            })
         {
             moving.preset.set("text", &text).unwrap();
             cases.push(Case { name: moving.name.clone() + detail, preset: moving.preset.clone(), ..moving });
         }
-        cases.extend(effect.text.is_none().then_some(moving));
+        cases.extend(effect.source.text.is_none().then_some(moving));
     }
     let mut full = case("smoke", "full screen", FULL_HD);
     [("dissolve", "0"), ("pressure", "1"), ("radius", "0.3"), ("curl", "12")]

@@ -78,6 +78,20 @@ addEventListener(
   { capture: true },
 );
 
+// A pasted picture or font comes in as if it had been dropped, since the canvas takes only pasted text.
+addEventListener(
+  "paste",
+  (event) => {
+    const files = [...(event.clipboardData?.files ?? [])];
+    if (files.length === 0) return;
+    event.stopPropagation();
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(files[0]);
+    page.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  },
+  { capture: true },
+);
+
 /** @param {boolean} losesWork */
 export function setClosingLosesWork(losesWork) {
   closingLosesWork = losesWork;

@@ -16,6 +16,7 @@ export const EXPORT_GIF = { x: 1211, y: 372 };
 export const CANVAS_SIZE = { x: 850, y: 574 };
 export const CANVAS_WIDTH = { x: 664, y: 531 };
 export const CANVAS_HEIGHT = { x: 729, y: 531 };
+export const FIRST_ANSWER = { x: 510, y: 378 };
 export const DRAFTS = { x: 153, y: 68 };
 export const FIRST_CARD_MENU = { x: 172, y: 227 };
 export const DELETE = { x: 198, y: 290 };

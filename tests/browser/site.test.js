@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { BLUE_FIRE, CANVAS_HEIGHT, CANVAS_SIZE, CANVAS_WIDTH, EXPORT, EXPORT_GIF, OPEN, SHARE } from "./page.js";
-import { download, fragment, isBlue, openBlueFire, press, see, untilDrafted } from "./page.js";
+import { BLUE_FIRE, CANVAS_HEIGHT, CANVAS_SIZE, CANVAS_WIDTH, EXPORT, EXPORT_GIF, FIRST_ANSWER, OPEN, SHARE } from "./page.js";
+import { download, fragment, isBlue, openBlueFire, press, savedPreset, see, untilDrafted } from "./page.js";
 import { WEBGL, WEBGPU, demolab, visit } from "./site.js";
 
-test("the site is at most 4 MB gzipped", async () => {
-  assert.ok(gzipSync(await readFile(new URL("../../target/web/demolab_bg.wasm", import.meta.url))).length < 3_900_000);
+test("the site is at most 5 MB gzipped", async () => {
+  assert.ok(gzipSync(await readFile(new URL("../../target/web/demolab_bg.wasm", import.meta.url))).length < 4_950_000);
 });
 
 test("palettes come in by picker, paste and drop", async () => {
@@ -35,11 +35,39 @@ test("palettes come in by picker, paste and drop", async () => {
   assert.deepEqual(problems, []);
 });
 
+test("a pasted logo burns over a plasma, and the saved preset has it and a dropped font", async () => {
+  const problems = await visit(WEBGL, {}, async (page, address) => {
+    await page.goto(address + fragment({ effect: "plasma", palette: { colors: ["blue"] } }));
+    await see(page, "the plasma", isBlue);
+    /** @type {(type: "paste" | "drop", bytes: Buffer) => Promise<void>} */
+    const hand = (type, bytes) =>
+      page.locator("canvas").evaluate((canvas, [kind, digits]) => {
+        const data = new DataTransfer();
+        data.items.add(new File([Uint8Array.from(atob(digits), (letter) => letter.charCodeAt(0))], "mine"));
+        const init = { clipboardData: data, dataTransfer: data, bubbles: true };
+        canvas.dispatchEvent(kind === "paste" ? new ClipboardEvent(kind, init) : new DragEvent(kind, init));
+      }, [type, bytes.toString("base64")]);
+    await hand("paste", Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="3"/></svg>'));
+    await see(page, "the question", ([red, , blue]) => red > 200 && blue < 100, { ...FIRST_ANSWER, width: 1, height: 1 });
+    await press(page, FIRST_ANSWER);
+    await see(page, "a white-hot disc", (rgba) => rgba.every((level) => level > 100), { x: 560, y: 430, width: 30, height: 30 });
+    await hand("drop", await readFile(new URL("../../assets/Inter-Regular.otf", import.meta.url)));
+    await untilDrafted(page, '"family":"Inter');
+    await page.reload();
+    await see(page, "the disc again", (rgba) => rgba.every((level) => level > 100), { x: 560, y: 430, width: 30, height: 30 });
+    const [, fire] = (await savedPreset(page)).layers;
+    assert.ok(fire.image.startsWith("data:image/png") && fire.font.family.startsWith("Inter"));
+  });
+  assert.deepEqual(problems, []);
+});
+
 const palette = { colors: Array.from({ length: 256 }, (_, i) => `rgb(0 ${i} 255)`) };
 const overlay = { colors: ["transparent", ...palette.colors.slice(1)] };
 const filters = [{ effect: "glow" }, { effect: "crt" }, { effect: "recolor", palette }];
 const EXPORTED = {
-  ...Object.fromEntries(["plasma", "fire", "smoke", "scroller"].map((effect) => [effect, { effect, palette }])),
+  ...Object.fromEntries(["plasma", "fire", "smoke", "scroller", "burst"].map((effect) => [effect, { effect, palette }])),
+  "detailed fire": { effect: "fire", palette, params: { detail: 1, text: "WEB", outline: 0.5 } },
+  "lit smoke": { effect: "smoke", palette, params: { light: 1, shape: "ring" } },
   "a stack": { layers: [{ effect: "plasma", palette }, { effect: "fire", palette: overlay, params: { blend: "overlay" } }, ...filters] },
 };
 

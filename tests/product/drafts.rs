@@ -91,6 +91,8 @@ fn any_change_and_anything_pasted_leaves_one_draft_and_merely_looking_leaves_non
     ["Smoke", "Plasma"].into_iter().for_each(|effect| window.switch_to(effect));
     window.pick("Fire");
     window.switch_to("Smoke");
+    window.0.get_by_label("Seed value").scroll_to_me();
+    window.0.run_steps(30);
     window.fill("Seed value", "77");
     let link = String::from_utf8(folder.ok("share plasma")).unwrap();
     (0..2).for_each(|_| paste(&mut window, link.clone()));

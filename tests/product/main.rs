@@ -14,6 +14,8 @@ mod monkey;
 mod picture;
 mod program;
 mod small_windows;
+mod sources;
+mod sprites;
 mod studio;
 mod window;
 mod work;

@@ -44,7 +44,17 @@ fn controls_fit_the_window_and_keep_off_each_other_at_any_size() {
                 .query_all_by_role(Role::Button)
                 .filter_map(|node| Some((node.accesskit_node().label()?, node.rect())));
             // Lists scroll out of sight on purpose.
-            let listed = ["Preset", "Motion", "Reset", "Shuffle", "Hide", "Options for layer", "Sine"];
+            let listed = [
+                "Preset",
+                "Motion",
+                "Reset",
+                "Shuffle",
+                "Hide",
+                "Options for layer",
+                "Sine",
+                "Choose a picture",
+                "Choose shape",
+            ];
             let buttons: Vec<_> =
                 buttons.filter(|(name, _)| !listed.iter().any(|kind| name.starts_with(kind))).collect();
             for (i, (name, rect)) in buttons.iter().enumerate() {

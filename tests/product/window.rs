@@ -154,13 +154,13 @@ impl Window {
         self.click_at(self.rect(name).center(), Modifiers::NONE);
     }
 
-    /// Scrolls to a card of the gallery, and clicks it.
+    /// Finds a card of the gallery, and clicks it.
     #[track_caller]
     pub fn pick(&mut self, preset: &str) {
-        let card = format!("Preset {preset}");
-        self.0.get_by_label(&card).scroll_to_me();
-        self.0.run_steps(30);
-        self.click(&card);
+        self.fill("Search presets", preset);
+        self.click(&format!("Preset {preset}"));
+        self.type_in("Search presets", "");
+        [Key::Backspace, Key::Enter].into_iter().for_each(|key| self.key(Modifiers::NONE, key));
     }
 
     #[track_caller]

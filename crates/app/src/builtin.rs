@@ -17,9 +17,10 @@ pub static PRESETS: LazyLock<Vec<(&str, Preset)>> = LazyLock::new(|| {
         (name, Preset::from_json(file.contents_utf8().unwrap_or_default()).expect("the built-in presets are valid"))
     });
     let has_file = |kind: &Kind| FILES.get_file(format!("{}.json", kind.name())).is_some();
-    let plain = Kind::all().filter(|kind| kind.effect().is_some() && *kind != Kind::BLANK && !has_file(kind));
+    let plain = Kind::all()
+        .filter(|kind| kind.effect().is_some() && *kind != Kind::BLANK && kind.has_palette() && !has_file(kind));
     let mut all: Vec<_> = plain.map(|kind| (kind.name(), Preset::new(kind))).chain(files).collect();
-    all.sort_by_key(|&(name, _)| name != FIRST);
+    all.sort_by_key(|&(name, _)| (name != FIRST, Kind::all().take_while(|kind| kind.name() != name).count()));
     let family = |preset: &Preset| if let [only] = preset.layers() { Some(only.kind()) } else { None };
     let turn = |i: usize| all[..i].iter().filter(|(_, earlier)| family(earlier) == family(&all[i].1)).count();
     let mut order: Vec<_> = (0..all.len()).collect();

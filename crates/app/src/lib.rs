@@ -5,6 +5,7 @@
 pub mod builtin;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod fonts;
 pub mod input;
 pub mod live;
 pub mod platform;

@@ -2,7 +2,7 @@ use palette::Table;
 
 use crate::clock::{Clock, seconds};
 use crate::effect::{Input, Simulation};
-use crate::{Cpu, Effect, Field, Painter, Point, Seam, Size, did_you_mean};
+use crate::{Cpu, Effect, Field, Material, Painter, Point, Seam, Size, did_you_mean};
 
 /// A longer path within one tick is thinned to this many points.
 const MOST_STROKE_POINTS: usize = 24;
@@ -15,7 +15,7 @@ pub struct Animation {
     clock: Clock,
     values: Vec<f32>,
     loop_means: Option<Vec<f32>>,
-    text: String,
+    material: Material,
     /// The pressed pointer's path since the last tick.
     stroke: Vec<Point>,
     pointer: Option<(Point, bool)>,
@@ -33,7 +33,10 @@ impl Animation {
             clock: Clock::default(),
             values: effect.params().map(|param| param.default as f32).collect(),
             loop_means: None,
-            text: effect.text.as_ref().map_or("", |text| text.default).into(),
+            material: Material {
+                text: effect.source.text.as_ref().map_or("", |text| text.default).into(),
+                ..Material::default()
+            },
             stroke: Vec::new(),
             pointer: None,
             field: Field::new(size),
@@ -64,9 +67,11 @@ impl Animation {
     }
 
     pub fn set_text(&mut self, text: &str) {
-        if self.text != text {
-            (self.text, self.is_drawn) = (text.into(), false);
-        }
+        self.set_material(Material { text: text.into(), ..self.material.clone() });
+    }
+
+    pub fn set_material(&mut self, material: Material) {
+        (self.material, self.is_drawn) = (material, false);
     }
 
     pub fn size(&self) -> Size {
@@ -138,7 +143,12 @@ impl Animation {
         &self.field
     }
 
-    /// The present picture as RGBA with straight alpha, one pixel for each of the canvas's.
+    /// The premultiplied pixels as of that call, if the effect has colours of its own and no use for a field.
+    pub fn last_colors(&self) -> Option<&[[u8; 4]]> {
+        self.simulation.colors().filter(|colors| colors.len() == self.size().area())
+    }
+
+    /// The present field as RGBA with straight alpha, one pixel for each of the canvas's.
     pub fn paint(&mut self, table: &Table, pixels: &mut [[u8; 4]]) {
         Painter::new(table.map(|color| color.0), self.cpu).paint(self.field().indices(), pixels);
     }
@@ -160,7 +170,7 @@ impl Animation {
         let input = Input {
             values: &self.values,
             means: self.loop_means.as_ref().unwrap_or(&self.values),
-            text: &self.text,
+            material: &self.material,
             clock: self.clock,
             stroke: &self.stroke,
             cpu: self.cpu,

@@ -1,7 +1,7 @@
 use palette::Palette;
 
 use crate::clock::Clock;
-use crate::{Cpu, Field, Param, Point, Size};
+use crate::{Cpu, Field, Material, Need, Param, Point, Size};
 
 /// Lightness in OKLab at places along a palette.
 pub type Shades = &'static [(f64, f32)];
@@ -16,8 +16,9 @@ pub struct Effect {
     pub title: &'static str,
     /// What dragging on the picture does, if anything.
     pub drag_hint: Option<&'static str>,
-    /// Its `text` parameter, if it has one.
-    pub text: Option<TextParam>,
+    pub source: Source,
+    /// The parameters that say where it is, in widths and heights, if it can be dragged there.
+    pub place: Option<[&'static str; 2]>,
     /// Whether it is something bright on black, which lets what is beneath it show through.
     pub shines: bool,
     /// Whether its picture builds on the last one, so that it takes a while to follow an edit.
@@ -28,31 +29,68 @@ pub struct Effect {
     pub shades: Shades,
     /// About how much memory it takes for each pixel, besides its field.
     pub bytes_per_pixel: u64,
-    pub(crate) params: &'static [&'static [Param]],
-    /// The name of its usual palette on the shelf.
-    pub(crate) palette: &'static str,
+    pub(crate) params: &'static [Param],
+    /// The name of its usual palette on the shelf, unless it has colours of its own.
+    pub(crate) palette: Option<&'static str>,
     pub(crate) start: fn(Size, u32) -> Box<dyn Simulation>,
+}
+
+pub(crate) type SourceParams = (Need, &'static [Param]);
+
+/// The [`Material`] that an effect takes.
+#[derive(Debug)]
+pub struct Source {
+    /// Its `text` parameter, if it has one.
+    pub text: Option<TextParam>,
+    pub takes_artwork: bool,
+    /// They come after the effect's others.
+    pub(crate) params: &'static [SourceParams],
 }
 
 #[derive(Debug)]
 pub struct TextParam {
     pub default: &'static str,
     pub help: &'static str,
-    /// The group of parameters that matter only while there is text.
-    pub group: &'static str,
 }
 
 impl Effect {
+    /// What an effect has unless it says otherwise.
+    pub(crate) const PLAIN: Self = Self {
+        name: "",
+        title: "",
+        drag_hint: None,
+        source: Source { text: None, takes_artwork: false, params: &[] },
+        place: None,
+        shines: false,
+        remembers: false,
+        poster_time: 4.0,
+        shades: GLOWING,
+        bytes_per_pixel: 0,
+        params: &[],
+        palette: None,
+        start: |_, _| Box::new(()),
+    };
+
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
-        self.params.iter().copied().flatten()
+        self.params.iter().chain(self.source.params.iter().flat_map(|&(_, params)| params))
+    }
+
+    /// Whether it makes a field, and not colours of its own.
+    pub fn has_palette(&self) -> bool {
+        self.palette.is_some()
     }
 
     pub fn palette(&self) -> Palette {
-        palette::shelf::get(self.palette).expect("each effect's palette is on the shelf")
+        palette::shelf::get(self.palette.unwrap_or("smoke")).expect("each effect's palette is on the shelf")
     }
 
-    pub fn is_text_param(&self, param: &Param) -> bool {
-        self.text.as_ref().is_some_and(|text| text.group == param.group)
+    /// When a parameter makes a difference, if it is one of the source's.
+    pub fn need(&self, param: &Param) -> Option<Need> {
+        self.source
+            .params
+            .iter()
+            .find(|(_, params)| params.iter().any(|own| own.name == param.name))
+            .map(|&(need, _)| need)
     }
 }
 
@@ -79,7 +117,7 @@ pub(crate) struct Input<'a> {
     pub values: &'a [f32],
     /// In a loop, the parameters' averages over it. Otherwise the same as `values`.
     pub means: &'a [f32],
-    pub text: &'a str,
+    pub material: &'a Material,
     pub clock: Clock,
     /// The path of the pressed pointer during this tick.
     pub stroke: &'a [Point],
@@ -93,6 +131,11 @@ pub(crate) trait Simulation: Send {
     /// Draws the present state without changing it.
     fn draw(&mut self, input: &Input, field: &mut Field);
 
+    /// The premultiplied pixels that it drew last, if it has colours of its own.
+    fn colors(&self) -> Option<&[[u8; 4]]> {
+        None
+    }
+
     /// Carries the present state over to another size.
     fn resize(&mut self, _size: Size) {}
 
@@ -103,5 +146,14 @@ pub(crate) trait Simulation: Send {
     /// Whether every picture shows all of the text, large enough to read.
     fn shows_all_text(&mut self, _input: &Input) -> bool {
         false
+    }
+}
+
+/// Nothing at all.
+impl Simulation for () {
+    fn tick(&mut self, _: &Input) {}
+
+    fn draw(&mut self, _: &Input, field: &mut Field) {
+        field.indices_mut().fill(0);
     }
 }

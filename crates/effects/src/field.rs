@@ -36,6 +36,15 @@ impl Field {
         }
     }
 
+    /// Brightens a short line that fades towards where it is `from`. Lengths are in pixels.
+    pub(crate) fn streak(&mut self, from: [f32; 2], to: [f32; 2], radius: f32, peak: f32) {
+        let along = [to[0] - from[0], to[1] - from[1]];
+        let steps = (((along[0] * along[0] + along[1] * along[1]).sqrt() / radius * 2.0) as u32 + 1).min(64);
+        for way in (1..=steps).map(|step| step as f32 / steps as f32) {
+            self.glow([0, 1].map(|axis| from[axis] + along[axis] * way), [radius; 2], peak * (0.3 + 0.7 * way));
+        }
+    }
+
     /// Brightens a small soft ellipse up to `peak`. Lengths are in pixels.
     pub(crate) fn glow(&mut self, centre: [f32; 2], radii: [f32; 2], peak: f32) {
         let (width, height) = (self.size.width(), self.size.height());

@@ -1,4 +1,4 @@
-//! Plasma, fire, smoke and a scroller, as fields of 8-bit palette indices.
+//! Plasma, fire, smoke and more, as fields of 8-bit palette indices.
 //!
 //! ```
 //! use effects::{Animation, Effect, Size};
@@ -17,25 +17,29 @@
 //! There is no window, GPU or file access here. Presets, layers and motion are in `demolab-scene`.
 
 mod animation;
+mod bitmap;
 mod clock;
 mod effect;
 mod effects;
 mod field;
 pub mod kernel;
+mod material;
 mod param;
 mod size;
+mod stencil;
 mod stroke;
 mod suggest;
 mod text;
 
 pub use self::animation::Animation;
 pub use self::clock::{Clock, TICKS_PER_SECOND, seconds, ticks};
-pub use self::effect::{Effect, Seam, Shades, TextParam};
+pub use self::effect::{Effect, Seam, Shades, Source, TextParam};
 pub use self::effects::EFFECTS;
 pub use self::field::Field;
 pub use self::kernel::{Cpu, Painter};
+pub use self::material::{Artwork, Material, Need};
 pub use self::param::Param;
 pub use self::size::Size;
 pub use self::stroke::Point;
 pub use self::suggest::did_you_mean;
-pub use self::text::missing_characters;
+pub use self::text::{Face, Lettering, missing_characters};

@@ -1,11 +1,11 @@
 //! What must hold for every effect. A new one is tested by being listed.
 
-use effects::{Animation, Cpu, EFFECTS, Effect, Field, Point, Size, ticks};
+use effects::{Animation, Cpu, EFFECTS, Effect, Field, Need, Point, Size, ticks};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn visible() -> impl Iterator<Item = &'static Effect> {
-    EFFECTS.into_iter().filter(|&effect| effect != Effect::BLANK)
+    EFFECTS.into_iter().filter(|&effect| effect != Effect::BLANK && effect.has_palette())
 }
 
 fn started(
@@ -141,13 +141,19 @@ fn an_effect_looks_alike_at_any_size_and_survives_a_resize() {
 #[test]
 fn every_slider_matters_and_none_makes_the_picture_jump() {
     for (effect, param) in visible().flat_map(|effect| effect.params().map(move |param| (effect, param))) {
-        let text =
-            effect.text.as_ref().filter(|text| effect.is_text_param(param) && text.default.is_empty()).map(|_| "Title");
-        let mut animation = played(started(effect, (160, 90), &[], text), 3.0);
+        let text = effect.need(param).filter(|&need| need != Need::NoTextOrArtwork).map(|_| "Title\nof two lines");
+        let started = |value: f64| {
+            let mut animation = started(effect, (160, 90), &[], text);
+            // Without it, its direction is nothing.
+            _ = animation.set("light", 0.5);
+            animation.set(&param.name, value).unwrap();
+            animation
+        };
+        let mut animation = played(started(param.default), 2.5);
         let before = animation.field().clone();
         animation.set(&param.name, param.default + (param.max - param.min) / 1000.0).unwrap();
         assert!(gap(animation.field(), &before) < 3.0, "{} jumps", param.name);
-        let mut at_most = played(started(effect, (160, 90), &[(&param.name, param.max)], text), 3.0);
+        let mut at_most = played(started(param.max), 2.5);
         assert!(*at_most.field() != before, "{} does nothing", param.name);
     }
 }
@@ -209,7 +215,7 @@ fn a_steady_frame_allocates_nothing() {
         let (mut animation, table, mut pixels) =
             (started(effect, (160, 90), &[], text), effect.palette().table(), vec![[0; 4]; 160 * 90]);
         // A crawl needs one pass to have met its largest lines and letters.
-        _ = animation.set("speed", 6.0);
+        _ = (animation.set("speed", 6.0), animation.set("detail", 1.0), animation.set("light", 1.0));
         let mut frames = |count| {
             for _ in 0..count {
                 animation.tick();

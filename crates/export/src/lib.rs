@@ -4,6 +4,7 @@
 //! whole or not at all.
 
 mod apng;
+mod atlas;
 mod clip;
 mod embedded;
 mod error;
@@ -22,6 +23,7 @@ mod whole_file;
 
 use scene::Picture;
 
+pub use self::atlas::{atlas, is_atlas};
 pub use self::embedded::embedded_preset;
 pub use self::error::Error;
 pub use self::estimate::estimate_bytes;

@@ -92,9 +92,7 @@ impl<S: Stage, P: AsyncFnMut(f32) -> bool> Job<'_, S, P> {
             Format::Raw => Box::new(Raw(out)),
             Format::Png => Box::new(Still { out, share_code }),
             Format::Apng => Box::new(Apng::new(out, settings, fixed_colors().await?, share_code)?),
-            Format::Sheet { columns } => {
-                Box::new(Sheet::new(out, settings, columns, fixed_colors().await?, share_code)?)
-            }
+            Format::Sheet { .. } => Box::new(Sheet::new(out, settings, fixed_colors().await?, share_code)?),
             Format::Gif => {
                 let table = match preset.indexed_by() {
                     Some(_) => GifTable::Exact(self.first_colors(&mut clip).await?.unwrap_or_default()),

@@ -11,6 +11,7 @@ const LONGEST_SECONDS: f64 = 3600.0;
 const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.1..=240.0;
 /// Most programs open nothing larger.
 const LONGEST_SHEET_SIDE: usize = 65_535;
+const MOST_PADDING: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -83,6 +84,8 @@ pub struct Settings {
     pub seconds: f64,
     pub fps: f64,
     pub is_loop: bool,
+    /// The pixels between a sheet's cells.
+    pub padding: usize,
     /// Whether pictures carry their preset, if that gives nothing away.
     pub has_preset: bool,
     /// Whether they carry it even then. That is decided anew for each preset, so it is never stored.
@@ -100,6 +103,7 @@ impl Default for Settings {
             seconds: 4.0,
             fps: 30.0,
             is_loop: false,
+            padding: 0,
             has_preset: true,
             reveals_unseen: false,
         }
@@ -109,6 +113,30 @@ impl Default for Settings {
 impl Settings {
     pub fn frame_count(&self) -> usize {
         if self.format == Format::Png { 1 } else { (self.seconds * self.fps).round() as usize }
+    }
+
+    /// With the start and the length that suit a preset which has a length.
+    pub fn spanning(self, preset: &Preset) -> Self {
+        let at = if self.format == Format::Png { preset.poster_time() } else { 0.0 };
+        preset.length.map_or(self, |seconds| Self { at, seconds, ..self })
+    }
+
+    /// The columns that a sheet has in use.
+    pub(crate) fn columns(&self) -> usize {
+        if let Format::Sheet { columns } = self.format { columns.min(self.frame_count()).max(1) } else { 1 }
+    }
+
+    /// The top left pixel of a frame in a sheet.
+    pub(crate) fn cell_corner(&self, number: usize) -> [usize; 2] {
+        let (size, columns) = (self.scaled_size(), self.columns());
+        let start = |cell: usize, side: usize| cell.saturating_mul(side.saturating_add(self.padding));
+        [start(number % columns, size.width()), start(number / columns, size.height())]
+    }
+
+    pub fn sheet_sides(&self) -> [usize; 2] {
+        let (size, last) = (self.scaled_size(), self.frame_count().max(1).next_multiple_of(self.columns()) - 1);
+        let [left, top] = self.cell_corner(last);
+        [left.saturating_add(size.width()), top.saturating_add(size.height())]
     }
 
     /// The size of each frame as written.
@@ -187,10 +215,10 @@ impl Settings {
                 "browsers slow down an APNG of over 90 fps, because its delays are too short; use 90 or less".into()
             }
             Format::Sheet { columns: 0 } => "a sheet needs at least one column".into(),
-            Format::Sheet { columns }
-                if (columns.min(frames) * scaled.width()).max(frames.div_ceil(columns) * scaled.height())
-                    > LONGEST_SHEET_SIDE =>
-            {
+            Format::Sheet { .. } if self.padding > MOST_PADDING => {
+                format!("the padding is {}, but can be at most 256 pixels", self.padding)
+            }
+            Format::Sheet { columns } if self.sheet_sides().iter().any(|&side| side > LONGEST_SHEET_SIDE) => {
                 format!(
                     "a sheet can be at most 65,535 pixels a side, and {frames} frames of {scaled} in {columns} columns are more"
                 )

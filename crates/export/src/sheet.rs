@@ -19,10 +19,12 @@ const LAST_EMPTY_BLOCK: [u8; 2] = [3, 0];
 
 pub struct Sheet<'a> {
     writer: png::Writer<&'a mut dyn Write>,
-    columns: usize,
+    settings: Settings,
     is_indexed: bool,
-    frame_count: usize,
+    /// The byte for where there is no frame.
+    blank: u8,
     added: usize,
+    /// A row of frames, with the padding above it.
     band: Vec<u8>,
     checksum: simd_adler32::Adler32,
     deflating: Ordered<io::Result<Vec<u8>>>,
@@ -33,33 +35,36 @@ impl<'a> Sheet<'a> {
     pub fn new(
         out: &'a mut dyn Write,
         settings: &Settings,
-        columns: usize,
-        colors: Option<Vec<Color>>,
+        mut colors: Option<Vec<Color>>,
         share_code: Option<String>,
     ) -> Result<Self, Error> {
-        let (size, frame_count) = (settings.scaled_size(), settings.frame_count());
-        let columns = columns.min(frame_count);
-        let sides = [columns * size.width(), frame_count.div_ceil(columns) * size.height()];
+        let clear = |colors: &Vec<Color>| colors.iter().position(|color| color.alpha() == 0);
+        // Padding is always clear.
+        if let Some(colors) = colors.as_mut().filter(|colors| settings.padding > 0 && clear(colors).is_none()) {
+            colors.push(Color([0; 4]));
+        }
+        colors.take_if(|colors| colors.len() > 256);
+        let (sides, blank) = (settings.sheet_sides(), colors.as_ref().and_then(clear).unwrap_or(0) as u8);
         let mut writer = header(out, sides, colors.as_deref(), share_code)?;
         writer.write_chunk(IDAT, &ZLIB_HEADER)?;
-        let band = vec![0; columns * size.area() * if colors.is_some() { 1 } else { 4 }];
-        let checksum = simd_adler32::Adler32::new();
+        let rows = settings.padding + settings.scaled_size().height();
         Ok(Self {
             writer,
-            columns,
+            settings: *settings,
             is_indexed: colors.is_some(),
-            frame_count,
+            blank,
             added: 0,
-            band,
-            checksum,
+            band: vec![blank; sides[0] * rows * if colors.is_some() { 1 } else { 4 }],
+            checksum: simd_adler32::Adler32::new(),
             deflating: Ordered::new(),
         })
     }
 
     fn write_band(&mut self, row_length: usize) -> Result<(), Error> {
         const SUB_FILTER: u8 = 1;
+        let skipped = if self.added <= self.settings.columns() { self.settings.padding * row_length } else { 0 };
         let step = if self.is_indexed { 1 } else { 4 };
-        for strip in self.band.chunks(STRIP_BYTES.next_multiple_of(row_length)) {
+        for strip in self.band[skipped..].chunks(STRIP_BYTES.next_multiple_of(row_length)) {
             let mut filtered = Vec::new();
             for row in strip.chunks(row_length) {
                 filtered.extend([SUB_FILTER].iter().chain(&row[..step]));
@@ -70,7 +75,7 @@ impl<'a> Sheet<'a> {
                 self.writer.write_chunk(IDAT, &oldest?)?;
             }
         }
-        self.band.fill(0);
+        self.band.fill(self.blank);
         Ok(())
     }
 }
@@ -85,13 +90,15 @@ fn deflate_part(bytes: &[u8]) -> io::Result<Vec<u8>> {
 impl Sink for Sheet<'_> {
     fn add(&mut self, picture: Picture) -> Result<(), Error> {
         let Raster { pixels, .. } = Raster::new(&picture, self.is_indexed);
-        let length = pixels.len() / picture.size().height();
-        for (wide, row) in self.band.chunks_mut(length * self.columns).zip(pixels.chunks(length)) {
-            wide[self.added % self.columns * length..][..length].copy_from_slice(row);
+        let (length, step) = (pixels.len() / picture.size().height(), pixels.len() / picture.size().area());
+        let (wide, [left, _]) = (self.settings.sheet_sides()[0] * step, self.settings.cell_corner(self.added));
+        for (wide, row) in self.band.chunks_mut(wide).skip(self.settings.padding).zip(pixels.chunks(length)) {
+            wide[left * step..][..length].copy_from_slice(row);
         }
         self.added += 1;
-        let is_band_done = self.added.is_multiple_of(self.columns) || self.added == self.frame_count;
-        if is_band_done { self.write_band(length * self.columns) } else { Ok(()) }
+        let is_band_done =
+            self.added.is_multiple_of(self.settings.columns()) || self.added == self.settings.frame_count();
+        if is_band_done { self.write_band(wide) } else { Ok(()) }
     }
 
     fn finish(mut self: Box<Self>) -> Result<(), Error> {

@@ -33,6 +33,7 @@ const SHELF: &[(&str, &str)] = &[
     ("amber", "0 050200, .4 5c2a00, .78 ffa514, 1 fff0c4"),
     ("ghost", "0 ffffff00, .4 cfe4ff90, 1 ffffff"),
     ("starfield", "0 000000, .25 5d6f9c, .498 ffffff, .5 000000, .75 96700a, 1 ffd633"),
+    ("brass", "0 000000, .38 6b1a02, .5 f08a12, .78 ffdc6b, 1 fffdf0"),
     ("handheld", "10261a, 35603c, 86ad4f, dcefa4"),
     ("arcade", "0d0a1f, 2b1a5e, 7a1f8f, d12b7a, ff6243, ffb238, fff07a, ffffff"),
     ("tidepool", "0b1d2e, 124559, 1b7f79, 5cc8a1, f2e8b6, f5a962, d9534f, 5e2246"),

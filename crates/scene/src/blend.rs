@@ -44,6 +44,7 @@ pub static OPACITY: Param = mixing("opacity", "Opacity", "How strongly the layer
 pub static BLEND: Param = blend_param(Blend::Normal);
 pub(crate) static BLEND_AS_LIGHT: Param = blend_param(Blend::Light);
 
+#[inline(always)]
 fn scaled(level: u8, share: f32) -> u8 {
     (f32::from(level) * share + 0.5) as u8
 }
@@ -59,9 +60,9 @@ impl Blend {
         NAMES[self as usize]
     }
 
-    /// The pixel that [`Self::apply`] takes for a layer's colour. One of all zeros changes nothing.
-    pub(crate) fn source(self, color: Color, opacity: f32) -> [u8; 4] {
-        let pixel @ [r, g, b, alpha] = color.premultiplied();
+    /// The pixel that [`Self::apply`] takes for a layer's premultiplied one. One of all zeros changes nothing.
+    #[inline(always)]
+    pub(crate) fn source(self, pixel @ [r, g, b, alpha]: [u8; 4], opacity: f32) -> [u8; 4] {
         let pixel = match self {
             Self::Light => [r, g, b, r.max(g).max(b)],
             // How much to take away.
@@ -74,7 +75,7 @@ impl Blend {
     /// How a layer's colour looks with nothing beneath it.
     pub(crate) fn alone(self, color: Color, opacity: f32) -> Color {
         match self {
-            Self::Light => Color(straight(self.source(color, opacity))),
+            Self::Light => Color(straight(self.source(color.premultiplied(), opacity))),
             Self::Mask => color.with_alpha(0),
             _ => color.with_alpha(scaled(color.alpha(), opacity)),
         }

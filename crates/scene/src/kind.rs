@@ -55,12 +55,21 @@ impl Kind {
     }
 
     pub fn text(self) -> Option<&'static TextParam> {
-        self.effect()?.text.as_ref()
+        self.effect()?.source.text.as_ref()
+    }
+
+    pub fn takes_artwork(self) -> bool {
+        self.effect().is_some_and(|effect| effect.source.takes_artwork)
+    }
+
+    /// Code turns an effect's field into another.
+    pub fn takes_code(self) -> bool {
+        self.effect().is_some_and(Effect::has_palette)
     }
 
     /// Whether it makes a field, and so has a palette.
     pub fn has_palette(self) -> bool {
-        !matches!(self, Self::Filter(Filter { palette: None, .. }))
+        self.takes_code() || matches!(self, Self::Filter(Filter { palette: Some(_), .. }))
     }
 
     pub fn palette(self) -> Palette {

@@ -16,6 +16,7 @@
 //! Built-in layers give the same bytes on any thread count and vector width. There is no window, GPU
 //! or file access here: live code runs in whatever implements [`code::Stage`].
 
+mod artwork;
 mod blend;
 pub mod code;
 mod dither;
@@ -30,16 +31,17 @@ mod preset;
 mod render;
 pub mod surprise;
 
+pub use self::image::Image;
+pub use artwork::{ArtworkFile, MAX_ARTWORK_SIDE};
 pub use blend::{BLEND, Blend, OPACITY};
 pub use dither::threshold;
 pub use filters::Filter;
-pub use image::Image;
 pub use kind::Kind;
 pub use layer::{Knob, Layer, LayerId, MAX_NAME_LENGTH, MAX_TEXT_BYTES};
 pub use motion::{Motion, Shape};
 pub use nearest::Nearest;
 pub use picture::{Alpha, Picture};
-pub use preset::{MAX_LAYERS, MAX_PRESET_BYTES, Preset, share};
+pub use preset::{LENGTHS, MAX_LAYERS, MAX_PRESET_BYTES, Preset, share};
 pub use render::{HEAD_START, LayerView, Loop, Renderer, WrongLength};
 
 /// Why a preset was refused, in words for its author. The caller adds the file's name.

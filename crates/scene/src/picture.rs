@@ -133,7 +133,7 @@ impl Picture<'_> {
     }
 }
 
-fn resample<T: Copy>(source: &[T], from: Size, target: &mut [T], to: Size) {
+pub(crate) fn resample<T: Copy>(source: &[T], from: Size, target: &mut [T], to: Size) {
     let nearest = |at: usize, to: usize, from: usize| (2 * at + 1) * from / (2 * to);
     let (width, mut last) = (to.width(), None);
     let columns: Vec<_> = (0..width).map(|x| nearest(x, width, from.width())).collect();

@@ -7,12 +7,16 @@ use rand::RngExt;
 
 use crate::Layer;
 
+fn is_of_source(effect: &Effect, param: &Param) -> bool {
+    effect.need(param).is_some() || effect.place.is_some_and(|names| names.contains(&&*param.name))
+}
+
 /// Defaults are known to look good, so each number becomes its default, scaled by up to about 1.6 either way.
 pub fn vary_params(layer: &mut Layer, key: u64) {
     let (mut rng, effect) = (rng([key, 0]), layer.kind().effect());
     layer.seed = effect.map_or(layer.seed, |_| rng.random_range(0..1000));
     let sliders = layer.code().map_or(Vec::new(), |code| code.sliders().to_vec());
-    let is_varied = |param: &Param| !param.is_choice() && !effect.is_some_and(|effect| effect.is_text_param(param));
+    let is_varied = |param: &Param| !param.is_choice() && !effect.is_some_and(|effect| is_of_source(effect, param));
     for param in layer.kind().own_params().cloned().chain(sliders).filter(is_varied) {
         // A default at the top of its useful range, such as the fuel's, has less room.
         let reach = ((param.max / param.default.abs()).log2() / 2.0).clamp(0.0, 0.7);

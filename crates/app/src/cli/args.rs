@@ -78,6 +78,12 @@ pub struct Changes {
     /// Give the top effect another seed
     #[arg(long, value_name = "N")]
     pub seed: Option<u32>,
+    /// Give a PNG, JPEG, WebP, GIF, BMP or SVG picture to the top layer that takes one
+    #[arg(long, value_name = "FILE")]
+    pub image: Option<PathBuf>,
+    /// Set the top layer's text in an installed font, or in a .ttf or .otf file
+    #[arg(long, value_name = "FILE-OR-FAMILY")]
+    pub font: Option<PathBuf>,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -99,12 +105,15 @@ pub struct Render {
     /// Enlarge each pixel to a sharp square of this side
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub scale: usize,
-    /// The time of the first frame
-    #[arg(long, value_name = "SECONDS", default_value_t = 4.0)]
-    pub at: f64,
-    /// An animation's length
-    #[arg(long, value_name = "S", default_value_t = 4.0)]
-    pub seconds: f64,
+    /// The time of the first frame [default: 4, or 0 for an animation of a preset with a length]
+    #[arg(long, value_name = "SECONDS")]
+    pub at: Option<f64>,
+    /// An animation's length [default: the preset's length, else 4]
+    #[arg(long, value_name = "S")]
+    pub seconds: Option<f64>,
+    /// This many frames, spread over the animation, in place of --fps
+    #[arg(long, value_name = "N", conflicts_with = "fps", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
     /// Frames a second
     #[arg(long, value_name = "N", default_value_t = 30.0)]
     pub fps: f64,
@@ -114,10 +123,16 @@ pub struct Render {
     /// Lay the frames out in one PNG
     #[arg(long, value_name = "COLUMNS")]
     pub sheet: Option<usize>,
+    /// Clear pixels between a sheet's cells
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "sheet")]
+    pub padding: usize,
+    /// Also write where a sheet's frames are, as Aseprite's JSON array
+    #[arg(long, value_name = "FILE.json", requires = "sheet")]
+    pub atlas: Option<PathBuf>,
     /// Leave the preset out of the picture
     #[arg(long)]
     pub no_preset: bool,
-    /// Put the preset in the picture even if that gives away code, hidden layers or unseen text
+    /// Put the preset in the picture even if that gives away code, pictures, fonts, hidden layers or unseen text
     #[arg(long, conflicts_with = "no_preset")]
     pub with_preset: bool,
 }

@@ -61,7 +61,12 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Play(args)) => window::play(&args),
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Show(chosen)) => print(checked(&chosen)?.to_file()?),
-        Some(Command::Share(chosen)) => print(share::encode(&checked(&chosen)?) + "\n"),
+        Some(Command::Share(chosen)) => {
+            let code = share::encode(&checked(&chosen)?);
+            share::length_warning(&code)
+                .inspect(|warning| warn(format!("{warning}; send the file that `demolab show` prints")));
+            print(code + "\n")
+        }
         Some(Command::Palette { palette, output, colors }) => convert_palette(&palette, output.as_deref(), colors),
         Some(Command::List { json }) => print(if json { list::json() } else { list::text() }),
         Some(Command::Completions { shell }) => {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow};
@@ -28,26 +29,33 @@ pub fn run(args: &Render) -> Result<()> {
     quiet_wayland();
     let resolved = resolve::preset(&args.chosen.preset, &args.chosen.changes)?;
     let name = args.output.display();
+    let format = format(args).with_context(|| name.to_string())?;
+    let usual = Settings { format, ..Settings::default() }.spanning(&resolved.preset);
+    let seconds = args.seconds.unwrap_or(usual.seconds);
     let settings = Settings {
-        format: format(args).with_context(|| name.to_string())?,
+        format,
         size: args.size.or(resolved.preset.size).unwrap_or_default(),
         scale: args.scale,
-        at: args.at,
-        seconds: args.seconds,
-        fps: args.fps,
+        at: args.at.unwrap_or(usual.at),
+        seconds,
+        fps: args.frames.map_or(args.fps, |frames| f64::from(frames) / seconds),
+        padding: args.padding,
         is_loop: args.is_loop,
         has_preset: !args.no_preset,
         reveals_unseen: args.with_preset,
     };
+    let atlas = args
+        .atlas
+        .as_deref()
+        .map(|path| Ok::<_, anyhow::Error>((path, way_to_sheet(path, &args.output)?)))
+        .transpose()?;
     let mut stdout;
     let target = if settings.format == Format::Raw {
         stdout = unbuffered_stdout()?;
         Target::Stream(&mut stdout)
     } else {
-        refuse_to_replace(
-            resolved.files().chain(args.chosen.changes.palette.as_deref().and_then(resolve::palette_file)),
-            &args.output,
-        )?;
+        let inputs = || resolved.files().chain(resolve::files_of(&args.chosen.changes));
+        [&args.output].into_iter().chain(&args.atlas).try_for_each(|output| refuse_to_replace(inputs(), output))?;
         // The export stops at its next tick, and tidies up.
         platform::on_termination(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?;
         Target::File(&args.output)
@@ -61,6 +69,11 @@ pub fn run(args: &Render) -> Result<()> {
     };
     match pollster::block_on(export::render(&resolved.preset, &settings, target, Shader::patient, progress)) {
         Ok(()) => {
+            if let Some((path, sheet)) = atlas {
+                let text = export::atlas(&settings, &sheet);
+                export::write_whole(path, text.as_bytes())
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+            }
             settings.notes(&resolved.preset).into_iter().for_each(warn);
             let is_left_out = settings.format.holds_preset() && !args.no_preset && !args.with_preset;
             if let Some(unseen) = resolved.preset.unseen(settings.size).filter(|_| is_left_out) {
@@ -69,7 +82,11 @@ pub fn run(args: &Render) -> Result<()> {
             Ok(())
         }
         Err(_) if IS_INTERRUPTED.load(Ordering::Relaxed) => Err(Error::Cancelled.into()),
-        Err(Error::Settings(problem)) => Err(WrongUsage(problem).into()),
+        Err(Error::Settings(problem)) => {
+            let origin = |frames| format!(" (--frames {frames} in {seconds} seconds is {:.3} fps)", settings.fps);
+            let origin = args.frames.filter(|_| problem.contains("fps")).map(origin);
+            Err(WrongUsage(problem + &origin.unwrap_or_default()).into())
+        }
         Err(Error::Loop(error)) => Err(WrongUsage(format!("{error}; use --seconds {}", error.seconds)).into()),
         Err(Error::Code(place, error)) => Err(anyhow!(resolved.locate(place, &error))),
         Err(Error::Io(error)) => Err(error).context(format!("cannot write {name}")),
@@ -77,11 +94,29 @@ pub fn run(args: &Render) -> Result<()> {
     }
 }
 
+/// The sheet's path as an atlas names it.
+fn way_to_sheet(atlas: &Path, sheet: &Path) -> Result<String> {
+    if !atlas.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+        return Err(WrongUsage(format!("{}: an atlas's name must end in .json", atlas.display())).into());
+    }
+    anyhow::ensure!(!atlas.is_dir(), "cannot write {}: that is a folder", atlas.display());
+    let folder = |file: &Path| {
+        let folder = std::path::absolute(file).and_then(|file| file.with_file_name("").canonicalize());
+        folder.with_context(|| format!("cannot write {}", file.display()))
+    };
+    let sheet = folder(sheet)?.join(sheet.file_name().unwrap_or_default());
+    let way = pathdiff::diff_paths(&sheet, folder(atlas)?).unwrap_or(sheet);
+    Ok(way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 fn format(args: &Render) -> Result<Format, WrongUsage> {
     let format = if args.output.as_os_str() == "-" { Ok(Format::Raw) } else { Format::for_path(&args.output) };
     match (format.map_err(|error| WrongUsage(error.to_string()))?, args.sheet) {
         (Format::Png, Some(columns)) => Ok(Format::Sheet { columns }),
         (_, Some(_)) => Err(WrongUsage("--sheet makes one picture, so the name must end in .png".into())),
+        (Format::Png, None) if args.frames > Some(1) => {
+            Err(WrongUsage("a .png is one frame; for --frames, add --sheet or use name-%d.png".into()))
+        }
         (Format::Raw, _) if io::stdout().is_terminal() => {
             Err(WrongUsage("raw frames would garble the terminal; pipe them somewhere".into()))
         }

@@ -10,9 +10,9 @@ use scene::{Kind, Layer, Preset, share};
 
 use super::args::Changes;
 use super::warn;
-use crate::builtin;
 use crate::input::{Form, Input};
 use crate::work::Opening;
+use crate::{builtin, fonts};
 
 /// An argument that was read as a preset.
 #[derive(Clone)]
@@ -82,8 +82,35 @@ impl Resolved {
         if let Some(seed) = changes.seed {
             top(preset, |kind| kind.effect().is_some()).context("--seed: no layer has a seed")?.seed = seed;
         }
+        if let Some(path) = &changes.image {
+            let place = preset.layers().iter().rposition(|layer| layer.kind().takes_artwork());
+            let place = place.context("--image: no layer takes a picture; fire, smoke, title and image do")?;
+            let input = Input::file(path)?;
+            preset.set_artwork(place, input.artwork()?.into()).context("--image")?;
+        }
+        if let Some(argument) = &changes.font {
+            let name = if argument.is_file() {
+                Input::file(argument)?.into_font()
+            } else {
+                fonts::find(&argument.to_string_lossy())
+            }?;
+            // One that has text comes before one that could have.
+            let layers = preset.layers_mut().iter_mut().filter(|layer| layer.kind().text().is_some());
+            fonts::set(
+                layers.max_by_key(|layer| !layer.text().is_empty()).context("--font: no layer has text")?,
+                &name,
+            )?;
+        }
+        fonts::refresh_all(preset);
         Ok(())
     }
+}
+
+/// The files that the changes read, presets aside.
+pub fn files_of(changes: &Changes) -> impl Iterator<Item = &Path> {
+    [changes.palette.as_deref().and_then(palette_file), changes.image.as_deref(), changes.font.as_deref()]
+        .into_iter()
+        .flatten()
 }
 
 fn top(preset: &mut Preset, is_wanted: fn(Kind) -> bool) -> Option<&mut Layer> {

@@ -100,8 +100,8 @@ async fn follow(renderer: &mut Renderer<Shader>, request: &Request) {
     let earlier = renderer.preset().clone();
     if !Arc::ptr_eq(preset, &earlier) {
         renderer.set_preset(preset.clone());
-        // With time standing still, the old title's flames would stay for good.
-        for layer in preset.layers().iter().filter(|layer| request.is_paused && has_new_title(layer, &earlier)) {
+        // With time standing still, the old source's flames would stay for good.
+        for layer in preset.layers().iter().filter(|layer| request.is_paused && has_new_source(layer, &earlier)) {
             renderer.replay(layer.id());
         }
     }
@@ -111,16 +111,12 @@ async fn follow(renderer: &mut Renderer<Shader>, request: &Request) {
     }
     let idle_wait = if request.is_paused { TICK_BUDGET } else { Duration::ZERO };
     renderer.finish_loading(if request.restart.is_some() { FIRST_CODE_WAIT } else { idle_wait }).await;
-    renderer.skip(request.restart.unwrap_or(0));
+    renderer.skip(request.restart.filter(|_| preset.length.is_none()).unwrap_or(0));
 }
 
-fn has_new_title(layer: &Layer, earlier: &Preset) -> bool {
-    let before = earlier.place_of(layer.id()).map(|place| &earlier.layers()[place]);
-    let Some((effect, before)) = layer.kind().effect().filter(|effect| effect.remembers).zip(before) else {
-        return false;
-    };
-    let has_moved = |param| effect.is_text_param(param) && layer.knob(param) != before.knob(param);
-    layer.text() != before.text() || effect.params().any(has_moved)
+fn has_new_source(layer: &Layer, earlier: &Preset) -> bool {
+    layer.kind().effect().is_some_and(|effect| effect.remembers)
+        && earlier.place_of(layer.id()).is_some_and(|place| layer.differs_in_source(&earlier.layers()[place]))
 }
 
 /// Runs the ticks, each with its share of the pointer's path, and spends what time is left on catching up.
@@ -130,6 +126,9 @@ async fn advance(renderer: &mut Renderer<Shader>, request: &Request) {
         let share = path.len().div_ceil(left as usize);
         path.by_ref().take(share).for_each(|&(at, is_pressed)| renderer.point(layer, at, is_pressed));
         renderer.tick().await;
+        if request.view.preset.length.is_some_and(|length| renderer.now() >= effects::ticks(length)) {
+            renderer.rewind();
+        }
         if started.elapsed() > TICK_BUDGET && !request.is_paused {
             break;
         }
@@ -161,12 +160,9 @@ fn paint_reusing(images: &mut Vec<Arc<ColorImage>>, picture: &Picture) -> Arc<Co
 
 /// A filter with no field of its own shows the whole picture.
 fn thumbnail(view: &LayerView, layer: &Layer, whole: &Picture) -> Option<Arc<ColorImage>> {
-    let own = view
-        .indexed
-        .as_ref()
-        .map(|(field, colors)| Picture::Indexed { field: Cow::Borrowed(field), colors: colors.clone() });
-    let picture = own.as_ref().or(Some(whole).filter(|_| !layer.kind().has_palette() && !layer.is_hidden))?;
-    Some(to_image(&picture.resampled(Size::clamped(80, 44))))
+    let (size, is_filter) = (Size::clamped(80, 44), layer.kind().effect().is_none() && !layer.kind().has_palette());
+    let picture = view.picture(size).or_else(|| (is_filter && !layer.is_hidden).then(|| whole.resampled(size)))?;
+    Some(to_image(&picture))
 }
 
 fn highlight(field: &Field, lit: u8) -> Arc<ColorImage> {

@@ -233,3 +233,6 @@ impl Watch {
         Ok(Self)
     }
 }
+
+/// A page cannot read them.
+pub fn load_installed_fonts(_: &mut fontdb::Database) {}

@@ -27,7 +27,13 @@ pub fn canvas_size(ctx: &Context, area: Rect, fixed: Option<Size>) -> Size {
     Size::clamped(sides.x as usize, sides.y as usize)
 }
 
-/// Shows the picture within `area`: filling it, or at its `fixed` size enlarged by a whole number.
+/// Where the picture is within `area`: filling it, or at its `fixed` size enlarged by a whole number.
+pub fn picture_rect(ui: &Ui, area: Rect, fixed: Option<Size>) -> Rect {
+    let ((wanted, zoom), pixels_per_point) = (fit(ui.ctx(), area, fixed), ui.pixels_per_point());
+    let shown = wanted * zoom / pixels_per_point;
+    Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(pixels_per_point), shown)
+}
+
 /// Returns the selected layer's index under the pointer.
 pub fn picture_ui(
     ui: &mut Ui,
@@ -37,9 +43,7 @@ pub fn picture_ui(
     live: &mut Live,
     has_checkerboard: bool,
 ) -> Option<u8> {
-    let ((wanted, zoom), pixels_per_point) = (fit(ui.ctx(), area, fixed), ui.pixels_per_point());
-    let shown = wanted * zoom / pixels_per_point;
-    let rect = Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(pixels_per_point), shown);
+    let rect = picture_rect(ui, area, fixed);
     if has_checkerboard && live.frame.as_ref().is_some_and(|frame| !frame.preset.is_opaque()) {
         paint_checkerboard(ui.painter(), rect, 10.0);
     }

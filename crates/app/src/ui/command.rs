@@ -32,6 +32,8 @@ pub enum Action {
     LeaveFullScreen,
     Shortcuts,
     ImportPalette,
+    ChoosePicture,
+    OpenFont,
     DarkToTransparent,
 }
 
@@ -121,6 +123,8 @@ impl Action {
             Self::LeaveFullScreen => "Leave full screen",
             Self::Shortcuts => "Shortcuts",
             Self::ImportPalette => "Import",
+            Self::ChoosePicture => "Choose a picture",
+            Self::OpenFont => "Open a font file",
             Self::DarkToTransparent => "Make dark transparent",
         }
     }

@@ -26,7 +26,7 @@ const LAYER_KEYS: [(&str, &str); 5] = [
     ("Delete", "Delete"),
 ];
 const OTHER_KEYS: [(&str, &str); 2] =
-    [("Ctrl+V", "Open a code, link or palette"), ("Ctrl+plus, minus", "Zoom the window")];
+    [("Ctrl+V", "Open a code, link, palette or picture"), ("Ctrl+plus, minus", "Zoom the window")];
 
 pub fn modal<R>(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> ModalResponse<R> {
     Modal::new(Id::unique(title)).frame(Frame::window(&ctx.global_style())).show(ctx, |ui| {
@@ -86,6 +86,20 @@ fn question_ui(ctx: &Context, title: &str, text: &str, [usual, other]: [&str; 2]
     });
     let [is_usual, is_other] = dialog.inner;
     (is_usual || is_other).then_some(is_other)
+}
+
+/// Once it is answered, returns the choice, unless that was to cancel.
+pub fn choice_ui<T: Copy>(ctx: &Context, title: &str, subject: &str, choices: &[(T, String)]) -> Option<Option<T>> {
+    let dialog = modal(ctx, title, 300.0, |ui| {
+        ui.add(egui::Label::new(RichText::new(subject).weak()).truncate());
+        let mut answer = None;
+        for (number, (choice, words)) in choices.iter().enumerate() {
+            let button = if number == 0 { primary(words) } else { egui::Button::new(words) };
+            answer = answer.or(ui.add_sized([ui.available_width(), 30.0], button).clicked().then_some(Some(*choice)));
+        }
+        answer.or(ui.horizontal(|ui| from_right(ui, |ui| ui.button("Cancel").clicked())).inner.then_some(None))
+    });
+    dialog.inner.or(dialog.should_close().then_some(None))
 }
 
 /// Returns whether to take the file's version, once that is decided.

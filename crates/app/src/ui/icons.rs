@@ -18,6 +18,7 @@ pub enum Icon {
     Plus,
     More,
     Expand,
+    Move,
     Eye,
     ShutEye,
 }
@@ -61,6 +62,16 @@ impl Icon {
                 if matches!(self, Self::Eye) {
                     lid(-1.0);
                     painter.circle_filled(centre, 1.8, color);
+                }
+            }
+            Self::Move => {
+                for (x, y) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {
+                    stroke(1.2, &[(0.0, 0.0), (5.0 * x, 5.0 * y)]);
+                    fill(&[
+                        (7.5 * x, 7.5 * y),
+                        (4.0 * x - 2.6 * y, 4.0 * y + 2.6 * x),
+                        (4.0 * x + 2.6 * y, 4.0 * y - 2.6 * x),
+                    ]);
                 }
             }
             Self::Expand => {

@@ -52,8 +52,8 @@ pub fn written(ctx: &Context, verb: &str, path: &std::path::Path) {
     );
 }
 
-pub fn undoable(ctx: &Context, text: impl Display, undo: Command) {
-    post(ctx, text, false, Some(("Bring it back", undo)));
+pub fn offer(ctx: &Context, text: impl Display, words: &'static str, command: Command) {
+    post(ctx, text, false, Some((words, command)));
 }
 
 pub fn error_with_remedy(ctx: &Context, text: impl Display, remedy: &'static str, command: Command) {

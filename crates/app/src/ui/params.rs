@@ -1,14 +1,15 @@
-//! A layer's panel: which effect, its blend, its sliders with their motion, its text and its seed.
+//! A layer's panel: which effect, its blend, its sliders with their motion, its source and its seed.
 
 use effects::Param;
-use egui::{Button, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, RichText, ScrollArea, Ui, vec2};
 use scene::{BLEND, Kind, Knob, Layer, Motion, OPACITY, Shape};
 
-use super::fields::{Number, title_id};
+use super::fields::Number;
 use super::icons::Icon;
 use super::slider::{self, Swing, label_ui};
-use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal};
-use super::{Command, notices, theme};
+use super::source::{FontPicker, source_ui};
+use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal, warning_ui};
+use super::{Command, theme};
 use crate::platform;
 
 const SHAPES: [(Shape, &str); 5] = [
@@ -57,7 +58,14 @@ pub fn effect_tabs_ui(ui: &mut Ui, present: Kind, commands: &mut Vec<Command>) {
 }
 
 /// `moving` has the present values of the parameters with motion.
-pub fn params_ui(ui: &mut Ui, layer: &mut Layer, place: Place, moving: &[(String, f32)], commands: &mut Vec<Command>) {
+pub fn params_ui(
+    ui: &mut Ui,
+    layer: &mut Layer,
+    place: Place,
+    moving: &[(String, f32)],
+    fonts: &mut FontPicker,
+    commands: &mut Vec<Command>,
+) {
     let kind = layer.kind();
     ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -76,17 +84,19 @@ pub fn params_ui(ui: &mut Ui, layer: &mut Layer, place: Place, moving: &[(String
         // Whoever writes a slider wants it at hand.
         let params: Vec<_> =
             layer.code().iter().flat_map(|code| code.sliders()).cloned().chain(kind.own_params().cloned()).collect();
+        let is_of_source = |param: &Param| kind.effect().is_some_and(|effect| effect.need(param).is_some());
         slider_warnings_ui(ui, layer);
         for group in params.chunk_by(|a, b| a.group == b.group) {
             ui.add_space(10.0);
             caption_ui(ui, group[0].group);
             ui.add_space(4.0);
-            let is_for_text = kind.effect().is_some_and(|effect| effect.is_text_param(&group[0]));
-            if is_for_text {
-                text_ui(ui, layer);
+            if is_of_source(&group[0]) {
+                source_ui(ui, layer, fonts, commands);
             }
-            if !(is_for_text && layer.text().is_empty()) {
-                group.iter().for_each(|param| row(ui, layer, param));
+            for param in group {
+                if layer.uses(param) {
+                    row(ui, layer, param);
+                }
             }
         }
         ui.add_space(10.0);
@@ -97,7 +107,7 @@ pub fn params_ui(ui: &mut Ui, layer: &mut Layer, place: Place, moving: &[(String
             ));
             ui.add_space(10.0);
         }
-        if kind.effect().is_some() {
+        if kind.takes_code() {
             seed_ui(ui, &mut layer.seed);
         }
     });
@@ -180,32 +190,11 @@ fn motion_ui(ui: &mut Ui, motion: &mut Motion, param: &Param, name: &str) {
         .ui(ui, &mut motion.depth);
 }
 
-fn warning_ui(ui: &mut Ui, warning: String) {
-    ui.add_space(4.0);
-    ui.label(RichText::new(warning).small().color(theme::ACCENT));
-}
-
 fn slider_warnings_ui(ui: &mut Ui, layer: &mut Layer) {
     layer.slider_warnings().into_iter().for_each(|warning| warning_ui(ui, warning));
     if layer.lost_sliders().next().is_some() && ui.button("Forget those settings").clicked() {
         layer.forget_lost_sliders();
     }
-}
-
-fn text_ui(ui: &mut Ui, layer: &mut Layer) {
-    const TALLEST: f32 = 190.0;
-    let (mut text, hint) = (layer.text().to_owned(), layer.kind().text().map_or("", |text| text.help));
-    // Its height must not depend on the room that is left, since below the fold there is none.
-    let area = ScrollArea::vertical().id_salt("text").max_height(TALLEST).min_scrolled_height(TALLEST);
-    let edit =
-        TextEdit::multiline(&mut text).id(title_id()).hint_text(hint).desired_rows(1).desired_width(f32::INFINITY);
-    let response = area.show(ui, |ui| ui.add(edit.margin(vec2(8.0, 5.0))).accessible_name("Text")).inner;
-    reveal(&response);
-    if response.changed() {
-        layer.set("text", &text).unwrap_or_else(|error| notices::error(ui.ctx(), error));
-    }
-    layer.text_warning().into_iter().for_each(|warning| warning_ui(ui, warning));
-    ui.add_space(6.0);
 }
 
 fn seed_ui(ui: &mut Ui, seed: &mut u32) {

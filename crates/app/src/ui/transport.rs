@@ -17,7 +17,7 @@ const SIZES: [[usize; 2]; 9] =
 pub fn transport_ui(
     ui: &mut Ui,
     playback: &mut Playback,
-    fixed: &mut Option<Size>,
+    (fixed, length): (&mut Option<Size>, &mut Option<f64>),
     frame: Option<&Frame>,
     hint: Option<&str>,
     commands: &mut Vec<Command>,
@@ -40,8 +40,9 @@ pub fn transport_ui(
                 None => format!("Fit {}", pretty(size)),
                 Some(fixed) => pretty(fixed),
             };
-            popover(&opener_ui(ui, &title).on_hover_text("The canvas's size"), 250.0, |ui| {
-                canvas_size_ui(ui, fixed, size)
+            popover(&opener_ui(ui, &title).on_hover_text("The canvas's size, and the piece's length"), 250.0, |ui| {
+                length_ui(ui, length);
+                canvas_size_ui(ui, fixed, size);
             });
             if let Some(hint) = hint.filter(|_| ui.available_width() > 250.0) {
                 ui.centered_and_justified(|ui| ui.label(RichText::new(hint).weak()));
@@ -52,6 +53,18 @@ pub fn transport_ui(
 
 fn pretty(size: Size) -> String {
     format!("{}×{}", size.width(), size.height())
+}
+
+fn length_ui(ui: &mut Ui, length: &mut Option<f64>) {
+    ui.horizontal(|ui| {
+        let (mut has_length, mut seconds) = (length.is_some(), length.unwrap_or(4.0));
+        ui.checkbox(&mut has_length, "Start again after");
+        ui.add_enabled_ui(has_length, |ui| {
+            Number::new("Length of the piece", scene::LENGTHS, 2, " s").speed(0.02).ui(ui, &mut seconds)
+        });
+        *length = has_length.then_some(seconds);
+    });
+    ui.separator();
 }
 
 fn canvas_size_ui(ui: &mut Ui, fixed: &mut Option<Size>, present: Size) {

@@ -19,6 +19,11 @@ pub fn caption_ui(ui: &mut Ui, text: &str) -> Response {
     ui.label(RichText::new(text.to_uppercase()).font(theme::bold(10.5)).extra_letter_spacing(0.9).color(theme::QUIET))
 }
 
+pub fn warning_ui(ui: &mut Ui, warning: String) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(warning).small().color(theme::ACCENT));
+}
+
 /// Lays out the rest of a row from its right end.
 pub fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(Layout::right_to_left(Align::Center), contents).inner

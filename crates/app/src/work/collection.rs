@@ -9,7 +9,7 @@ use palette::Palette;
 use scene::Preset;
 
 use super::keeper::{self, fingerprint};
-use super::{Draft, Home, Keeper, Opening, PieceId, Preferences};
+use super::{Draft, Home, Keeper, Opening, PieceId, Preferences, pictures};
 use crate::input::{Input, slug};
 use crate::platform::{self, Listed, STARTING_KEY, Store};
 
@@ -174,7 +174,7 @@ impl Collection {
             Input::new(&self.store.describe(key), self.store.read(key).await.ok().flatten().unwrap_or_default());
         let named = |preset: Preset| (preset.name.clone(), Content::Preset(Arc::new(preset)));
         let read = match folder_of(key) {
-            keeper::FOLDER => match Draft::parse(&input.bytes) {
+            keeper::FOLDER => match Draft::read(&self.store, &input.bytes).await {
                 Ok(draft) if draft.is_spare() && section == Section::Drafts => return None,
                 draft => draft.map(|draft| named(Arc::unwrap_or_clone(draft.document).preset)),
             },
@@ -200,7 +200,7 @@ impl Collection {
         self.keeper.flush().await;
         let bytes = self.store.read(key).await?.context("that is not there any more")?;
         if folder_of(key) == keeper::FOLDER {
-            return Opening::stored(key, &bytes);
+            return Opening::stored(&self.store, key, &bytes).await;
         }
         Ok(Opening::new(Input::new(&self.store.describe(key), bytes).preset()?.0, Home::Gallery(key.into())))
     }
@@ -286,11 +286,13 @@ impl Collection {
             Change::DeleteForGood(key) => {
                 let _claim = self.claim(&key).await?;
                 self.store.remove(&key).await?;
+                pictures::sweep(&self.store).await?;
             }
             Change::EmptyTrash => {
                 for entry in self.list(Section::Trash).await {
                     self.store.remove(&entry.key).await?;
                 }
+                pictures::sweep(&self.store).await?;
             }
             Change::KeepPreferences(preferences) => preferences.keep(&self.store).await,
             Change::ForgetStartingCode => _ = self.store.remove(STARTING_KEY).await,

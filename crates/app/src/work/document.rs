@@ -22,7 +22,7 @@ fn settings_of(layer: &Layer) -> Layer {
 /// The layer that a `.wgsl` file's code is in: the lowest with code, or else the lowest effect.
 pub(super) fn code_place(preset: &Preset) -> usize {
     let lowest = |is_it: fn(&Layer) -> bool| preset.layers().iter().position(is_it);
-    lowest(|layer| layer.code().is_some()).or(lowest(|layer| layer.kind().effect().is_some())).unwrap_or(0)
+    lowest(|layer| layer.code().is_some()).or(lowest(|layer| layer.kind().takes_code())).unwrap_or(0)
 }
 
 impl From<Preset> for Document {
@@ -33,7 +33,7 @@ impl From<Preset> for Document {
 
 impl Document {
     /// Changes a layer's effect, bringing back all that it had when that effect was left. Code comes along,
-    /// unless the effect has code of its own.
+    /// unless the effect has code of its own, and so does a picture, the first time.
     pub fn switch_effect(&mut self, id: LayerId, kind: Kind) {
         let Some(place) = self.preset.place_of(id) else { return };
         let layer = &mut self.preset.layers_mut()[place];
@@ -41,13 +41,17 @@ impl Document {
         if left.kind() == kind {
             return;
         }
-        if self.tried.iter().any(|(owner, tried)| *owner == id && tried.code() == left.code()) {
+        if self.tried.iter().any(|(owner, tried)| *owner == id && tried.code() == left.code()) && kind.takes_code() {
             _ = left.set_code(None);
         }
         let tried = self.tried.extract_if(.., |(owner, tried)| *owner == id && tried.kind() == kind).next();
+        let is_first_try = tried.is_none();
         let back = tried.map_or_else(|| builtin::layer(kind), |(_, tried)| tried);
         layer.take_effect_from(&back);
-        if back.code().is_some() || kind.effect().is_none() {
+        if layer.artwork().is_none() && is_first_try {
+            layer.set_artwork(left.artwork().cloned());
+        }
+        if back.code().is_some() || !kind.takes_code() {
             layer.take_code_from(&back);
         }
         if self.preset.name == left.kind().title() && self.preset.layers().len() == 1 {

@@ -1,14 +1,18 @@
 //! A piece of work as it is kept between starts.
 
+use std::collections::HashMap;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use scene::Preset;
+use scene::{ArtworkFile, Preset};
 use serde::{Deserialize, Serialize};
 
-use super::Document;
+use super::{Document, pictures};
+use crate::fonts;
 use crate::input::Form;
+use crate::platform::Store;
 
 const VERSION: u64 = 2;
 
@@ -45,7 +49,7 @@ struct DraftFile {
     preset: Preset,
     /// What it was edited from. Left out if it is unedited.
     #[serde(skip_serializing_if = "Option::is_none")]
-    saved: Option<Arc<Preset>>,
+    saved: Option<Preset>,
     file: Option<(PathBuf, Form)>,
     gallery: Option<String>,
     #[serde(default)]
@@ -53,6 +57,16 @@ struct DraftFile {
     /// Each with the place of its layer.
     #[serde(default)]
     tried: Vec<(usize, Preset)>,
+    /// The names of the pictures in the store, each with its place among all the layers above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pictures: Vec<(usize, String)>,
+}
+
+impl DraftFile {
+    fn layers(&mut self) -> impl Iterator<Item = &mut scene::Layer> {
+        let tried = self.tried.iter_mut().map(|(_, tried)| tried);
+        [&mut self.preset].into_iter().chain(&mut self.saved).chain(tried).flat_map(Preset::layers_mut)
+    }
 }
 
 /// A draft that a later version wrote. It is not damaged, and must be left alone.
@@ -61,7 +75,7 @@ struct DraftFile {
 pub struct TooNew;
 
 impl Draft {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
+    pub async fn read(store: &Store, bytes: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u64,
@@ -69,7 +83,16 @@ impl Draft {
         if serde_json::from_slice::<Versioned>(bytes)?.version > VERSION {
             return Err(TooNew.into());
         }
-        let DraftFile { preset, saved, file, gallery, is_only_copy, tried, .. } = serde_json::from_slice(bytes)?;
+        let (mut draft, mut read): (DraftFile, HashMap<_, Arc<ArtworkFile>>) =
+            (serde_json::from_slice(bytes)?, HashMap::new());
+        for (place, name) in std::mem::take(&mut draft.pictures) {
+            if !read.contains_key(&name) {
+                read.insert(name.clone(), pictures::read(store, &name).await?.into());
+            }
+            draft.layers().nth(place).into_iter().for_each(|layer| layer.set_artwork(read.get(&name).cloned()));
+        }
+        draft.layers().for_each(|layer| _ = fonts::refresh(layer));
+        let DraftFile { preset, saved, file, gallery, is_only_copy, tried, .. } = draft;
         let home = match (file, gallery) {
             (Some((path, form)), _) => Home::File(path, form),
             (_, Some(key)) => Home::Gallery(key),
@@ -79,24 +102,32 @@ impl Draft {
         let owned =
             |(place, tried): (usize, Preset)| Some((preset.layers().get(place)?.id(), tried.layers()[0].clone()));
         let (tried, saved) =
-            (tried.into_iter().filter_map(owned).collect(), saved.unwrap_or_else(|| Arc::new(preset.clone())));
+            (tried.into_iter().filter_map(owned).collect(), Arc::new(saved.unwrap_or_else(|| preset.clone())));
         Ok(Self { document: Arc::new(Document { preset, tried }), origin: Origin { saved, home } })
     }
 
-    pub fn to_json(&self) -> String {
+    /// Puts its pictures in the store, and returns the text that names them.
+    pub async fn prepare(&self, store: &Store) -> io::Result<String> {
         let (Document { preset, tried }, Origin { saved, home }) = (&*self.document, &self.origin);
         let placed = |(id, layer): &(_, scene::Layer)| Some((preset.place_of(*id)?, layer.clone().into()));
-        let file = DraftFile {
+        let mut file = DraftFile {
             version: VERSION,
             preset: preset.clone(),
-            saved: (**saved != *preset).then(|| saved.clone()),
+            saved: (**saved != *preset).then(|| Preset::clone(saved)),
             // JSON cannot hold a path that is not Unicode.
             file: if let Home::File(path, form) = home { path.to_str().map(|_| (path.clone(), *form)) } else { None },
             gallery: if let Home::Gallery(key) = home { Some(key.clone()) } else { None },
             is_only_copy: *home == Home::Nowhere,
             tried: tried.iter().filter_map(placed).collect(),
+            pictures: Vec::new(),
         };
-        serde_json::json!(file).to_string()
+        let take = |(place, layer): (usize, &mut scene::Layer)| {
+            layer.artwork().cloned().inspect(|_| layer.set_artwork(None)).map(|artwork| (place, artwork))
+        };
+        let taken: Vec<_> = file.layers().enumerate().filter_map(take).collect();
+        file.pictures = taken.iter().map(|(place, artwork)| (*place, pictures::name(artwork))).collect();
+        pictures::keep(store, taken.into_iter().map(|(_, artwork)| artwork).collect()).await?;
+        Ok(serde_json::json!(file).to_string())
     }
 
     /// Whether anything would be lost with it.

@@ -13,7 +13,7 @@ use std::time::Duration;
 use scene::Preset;
 
 use super::draft::TooNew;
-use super::{Draft, Home, Origin};
+use super::{Draft, Home, Origin, pictures};
 use crate::input::Form;
 use crate::platform::{self, Claim, LATEST_KEY, Store};
 use crate::worker::Wake;
@@ -76,8 +76,11 @@ impl Opening {
         )
     }
 
-    pub fn stored(key: &str, bytes: &[u8]) -> anyhow::Result<Self> {
-        Ok(Self { draft: Draft::parse(bytes)?, slot: Some(Slot { key: key.into(), seen: Some(fingerprint(bytes)) }) })
+    pub async fn stored(store: &Store, key: &str, bytes: &[u8]) -> anyhow::Result<Self> {
+        Ok(Self {
+            draft: Draft::read(store, bytes).await?,
+            slot: Some(Slot { key: key.into(), seen: Some(fingerprint(bytes)) }),
+        })
     }
 
     pub(super) fn is_unkept(&self) -> bool {
@@ -114,8 +117,9 @@ impl Keeper {
 
     /// From now on, writes soon after every change, and tries again if that fails.
     pub fn run(self: &Arc<Self>, wake: Wake) {
-        let (keeper, alarm) = (Arc::downgrade(self), self.alarm.1.clone());
+        let (keeper, alarm, store) = (Arc::downgrade(self), self.alarm.1.clone(), self.store.clone());
         platform::spawn(async move || {
+            _ = pictures::sweep(&store).await;
             while alarm.recv().await.is_ok() {
                 platform::sleep(platform::AUTOSAVE_DELAY).await;
                 while let Some(keeper) = keeper.upgrade() {
@@ -211,10 +215,13 @@ impl Keeper {
         }
         if let Some(draft) = latest.as_ref().filter(|_| failure.is_none()) {
             // Without it, the next start opens the newest draft.
-            let text = key
-                .filter(|_| draft.is_work())
-                .map_or_else(|| draft.to_json(), |key| serde_json::json!(key).to_string());
-            _ = self.store.write(LATEST_KEY, &text).await;
+            let text = match key.filter(|_| draft.is_work()) {
+                Some(key) => Ok(serde_json::json!(key).to_string()),
+                None => draft.prepare(&self.store).await,
+            };
+            if let Ok(text) = text {
+                _ = self.store.write(LATEST_KEY, &text).await;
+            }
         }
         let mut state = self.state();
         if failure.is_some() && state.latest.is_none() {
@@ -238,7 +245,7 @@ impl Keeper {
         slot: Option<Slot>,
         draft: &Draft,
     ) -> io::Result<Slot> {
-        let text = draft.to_json();
+        let text = draft.prepare(&self.store).await?;
         let new = Some(fingerprint(text.as_bytes()));
         // What was pasted gets its key from its content, so that one link opened twice makes one draft.
         let is_pasted = draft.origin.home == Home::Nowhere;
@@ -278,7 +285,7 @@ impl Keeper {
     pub async fn restore(&self, problems: &mut Vec<String>) -> Option<Opening> {
         let store = &self.store;
         let latest = store.read(LATEST_KEY).await.ok().flatten().unwrap_or_default();
-        if let Ok(draft) = Draft::parse(&latest) {
+        if let Ok(draft) = Draft::read(store, &latest).await {
             return Some(Opening { draft, slot: None });
         }
         let latest = serde_json::from_slice::<String>(&latest).ok();
@@ -286,7 +293,7 @@ impl Keeper {
         listed.sort_by_key(|listed| std::cmp::Reverse((Some(&listed.key) == latest.as_ref(), listed.time)));
         for key in listed.into_iter().map(|listed| listed.key) {
             let Ok(Some(bytes)) = store.read(&key).await else { continue };
-            match Opening::stored(&key, &bytes) {
+            match Opening::stored(store, &key, &bytes).await {
                 Ok(opening) => return Some(opening),
                 Err(error) if error.is::<TooNew>() => {}
                 Err(error) => {

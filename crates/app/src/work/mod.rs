@@ -6,6 +6,7 @@ mod draft;
 mod files;
 mod keeper;
 mod library;
+mod pictures;
 mod preferences;
 
 use std::cell::{Ref, RefCell};

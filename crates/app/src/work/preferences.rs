@@ -9,6 +9,8 @@ const KEY: &str = "preferences.json";
 #[serde(default)]
 pub struct Preferences {
     pub export: export::Settings,
+    /// Whether a sprite sheet comes with an atlas.
+    pub has_atlas: bool,
     /// The address of a web version, for Share to make links to.
     pub site: String,
 }

@@ -64,12 +64,14 @@ impl Workbench {
     fn act(&mut self, ctx: &Context, action: Action) -> Result<()> {
         match action {
             Action::New => {
-                let kind = Some(self.panels.selected(&mut self.work).kind()).filter(|kind| kind.effect().is_some());
+                let kind = Some(self.panels.selected(&mut self.work).kind()).filter(|kind| kind.takes_code());
                 let first = scene::Kind::Effect(effects::EFFECTS[0]);
                 self.work.open(Opening::untouched(builtin::layer(kind.unwrap_or(first)).into()));
             }
             Action::Open => self.transfers.ask_to_open(Import::Anything),
             Action::ImportPalette => self.transfers.ask_to_open(Import::Palette),
+            Action::ChoosePicture => self.transfers.ask_to_open(Import::Picture),
+            Action::OpenFont => self.transfers.ask_to_open(Import::Font),
             Action::Save => self.save(),
             Action::SaveAs => self.save_as(),
             Action::AddToGallery => self.keep_in_gallery(None),
@@ -152,12 +154,14 @@ impl Workbench {
 
     fn share(&self, ctx: &Context) {
         let (preset, site) = (self.work.preset(), platform::site().unwrap_or_else(|| self.preferences.site.clone()));
-        match site.trim().split('#').next().unwrap_or_default() {
-            "" => {
-                self.transfers.copy_text(share::encode(preset), "Share code copied. Anyone can paste it into demolab.")
-            }
-            site => self.transfers.copy_text(format!("{site}#{}", share::encode(preset)), "Link copied"),
+        let (text, news) = match site.trim().split('#').next().unwrap_or_default() {
+            "" => (share::encode(preset), "Share code copied. Anyone can paste it into demolab."),
+            site => (format!("{site}#{}", share::encode(preset)), "Link copied"),
+        };
+        if let Some(warning) = share::length_warning(&text) {
+            notices::offer(ctx, format!("Note: {warning}."), "Save it as a file", Command::Do(Action::SaveAs));
         }
+        self.transfers.copy_text(text, news);
         let broken =
             || shader::errors_in(preset).next().map(|(place, error)| format!("{}{error}", preset.layer_prefix(place)));
         if let Some(trouble) = broken().or_else(|| self.frame()?.code_trouble()) {

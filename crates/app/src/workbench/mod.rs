@@ -1,5 +1,6 @@
 //! The window. It passes between the work, the panels and the picture, and leaves the rules to them.
 
+mod artwork;
 mod closing;
 mod code_guard;
 mod commands;
@@ -14,6 +15,7 @@ use anyhow::Result;
 use egui::{Context, Event, Ui, ViewportCommand};
 use scene::Kind;
 
+use self::artwork::LoosePicture;
 use self::closing::Closing;
 use self::code_guard::CodeGuard;
 use self::panels::{Desk, Panels};
@@ -22,7 +24,7 @@ use self::transfers::Transfers;
 use crate::live::{Frame, Live, View};
 use crate::platform;
 use crate::ui::export::Exporter;
-use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, theme};
+use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, source, theme};
 use crate::work::{Change, Files, Library, PieceId, Preferences, Work};
 use crate::worker::Wake;
 
@@ -40,6 +42,7 @@ pub struct Workbench {
     transfers: Transfers,
     code_guard: CodeGuard,
     closing: Closing,
+    loose_picture: Option<LoosePicture>,
     shows_shortcuts: bool,
     commands: Vec<Command>,
     last: LastFrame,
@@ -70,6 +73,7 @@ impl Workbench {
     pub fn new(ctx: &Context, start: Start) -> Self {
         let Start { uses_system, store, keeper, opening, preferences, problems, restored_code } = start;
         theme::install(ctx);
+        source::provide_fonts(ctx);
         gestures::install(ctx);
         problems.into_iter().for_each(|problem| notices::error(ctx, problem));
         let repainter = ctx.clone();
@@ -98,6 +102,7 @@ impl Workbench {
             exporter: Exporter::new(wake),
             transfers: Transfers::new(ctx, uses_system),
             closing: Closing::default(),
+            loose_picture: None,
             shows_shortcuts: false,
             commands: Vec::new(),
         }
@@ -160,9 +165,11 @@ impl Workbench {
         let (ctx, fixed_size) = (&ui.ctx().clone(), self.fixed_size());
         let Self { work, live, library, commands, .. } = self;
         self.panels.ui(ui, &mut Desk { work, live, library, site: &mut self.preferences.site, fixed_size, commands });
-        self.exporter.ui(ctx, &mut self.preferences.export, &self.work.shared(), &mut self.commands);
+        let kept = (&mut self.preferences.export, &mut self.preferences.has_atlas);
+        self.exporter.ui(ctx, kept, &self.work.shared(), &mut self.commands);
         self.shows_shortcuts = self.shows_shortcuts && dialogs::shortcuts_ui(ctx);
         self.transfers.ui();
+        report(ctx, self.loose_picture_ui(ctx));
         if let Some(takes_file) = self.work.has_conflict().then(|| dialogs::conflict_ui(ctx)).flatten() {
             report(ctx, self.work.resolve_conflict(takes_file));
         }

@@ -27,11 +27,17 @@ fn tell_notes(ctx: &Context, notes: Vec<String>) {
 }
 
 impl Workbench {
-    /// Takes dropped files, and pasted text that is not for a text box. A share code never is.
+    /// Takes dropped files, pasted pictures, and pasted text that is not for a text box. A share code never is.
     pub(super) fn take_handed(&mut self, ctx: &Context) -> Result<()> {
         for file in ctx.input(|input| input.raw.dropped_files.clone()) {
             fields::commit(ctx);
             self.transfers.take_dropped(file);
+        }
+        let pasted_picture =
+            |event: &Event| if let Event::PasteImage(image) = event { Some(image.clone()) } else { None };
+        if let Some(image) = ctx.input(|input| input.events.iter().find_map(pasted_picture)) {
+            fields::commit(ctx);
+            self.transfers.take_pasted_picture(image);
         }
         let is_typing = ctx.text_edit_focused();
         let is_ours = |text: &str| !is_typing || !text.contains("fn ") && share::decode(text).is_ok();
@@ -65,7 +71,10 @@ impl Workbench {
                 self.work.open(Opening::read(preset, form, path));
             }
             Arrival::Layers(preset) => self.run(ctx, Command::AddLayers(preset.layers().to_vec()))?,
-            Arrival::Palette(read, name, _) => {
+            Arrival::Artwork(artwork) => self.take_artwork(artwork)?,
+            Arrival::LoosePicture(picture) => self.loose_picture = Some(picture),
+            Arrival::Font(name) => self.take_font(ctx, &name)?,
+            Arrival::Palette(read, name) => {
                 self.edit_palette(|_, palette| palette.recolor(read.value))?;
                 notices::news(ctx, format!("{name} is now the palette"));
                 tell_notes(ctx, read.notes);
@@ -95,7 +104,7 @@ impl Workbench {
                 tell_notes(ctx, written.notes);
                 self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.value)) });
             }
-            Output::Export(preset, settings) => self.exporter.start(preset, settings, path),
+            Output::Export(preset, settings) => self.exporter.start(preset, settings, self.preferences.has_atlas, path),
         }
         Ok(())
     }
@@ -132,7 +141,7 @@ impl Workbench {
             }
             LibraryNews::Renamed { key, name } => self.work.follow_rename(&key, &name),
             LibraryNews::Deleted { key, name } => {
-                notices::undoable(ctx, format!("Deleted {name:.60}"), Change::Restore(key).into())
+                notices::offer(ctx, format!("Deleted {name:.60}"), "Bring it back", Change::Restore(key).into())
             }
             LibraryNews::NotDeleted { key, error } => {
                 notices::error_with_remedy(ctx, error, "Delete for good", Change::DeleteForGood(key).into())

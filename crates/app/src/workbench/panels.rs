@@ -8,11 +8,12 @@ use crate::ui::editor::Editor;
 use crate::ui::gallery::{Gallery, Open, Thumbnails};
 use crate::ui::layers::{Layers, Picker};
 use crate::ui::params::{self, Place};
+use crate::ui::source::FontPicker;
 use crate::ui::stats::Stats;
 use crate::ui::studio::{Preview, Studio, Usage};
 use crate::ui::top_bar::{self, Status};
 use crate::ui::widgets::{add_button_ui, caption_ui, from_right, padded, popover, send, tabs_ui};
-use crate::ui::{Action, Command, canvas, notices, theme, transport};
+use crate::ui::{Action, Command, canvas, notices, placing, theme, transport};
 use crate::work::{Home, Library, Section, Work};
 use crate::worker::Wake;
 
@@ -50,6 +51,7 @@ pub struct Panels {
     pub picture_area: Rect,
     pub preview: Preview,
     picker: Picker,
+    font_picker: FontPicker,
     thumbnails: Thumbnails,
     tab: Tab,
     /// Whether this frame has the editor in it.
@@ -84,6 +86,7 @@ impl Panels {
             picture_area: Rect::ZERO,
             preview: Preview::default(),
             picker: Picker::default(),
+            font_picker: FontPicker::new(wake.clone()),
             thumbnails: Thumbnails::new(wake),
             tab: Tab::Effect,
             has_shown_code: false,
@@ -242,6 +245,9 @@ impl Panels {
             ui.painter().rect_filled(whole, 0.0, theme::WELL);
         }
         self.picture_ui(ui, desk, area, true);
+        if desk.live.refused.is_none() {
+            placing::placing_ui(ui, canvas::picture_rect(ui, area, desk.fixed_size), self.selected(desk.work));
+        }
     }
 
     fn picture_ui(
@@ -269,12 +275,12 @@ impl Panels {
     }
 
     fn transport_ui(&mut self, ui: &mut Ui, Desk { work, live, commands, .. }: &mut Desk) {
-        let hint = self.selected(work).kind().effect().and_then(|effect| effect.drag_hint);
+        let hint = placing::drag_hint(self.selected(work));
         fixed(Panel::bottom("transport"), 41.0, padded(12, 7)).show(ui, |ui| {
             transport::transport_ui(
                 ui,
                 &mut live.playback,
-                &mut work.document.preset.size,
+                (&mut work.document.preset.size, &mut work.document.preset.length),
                 live.frame.as_ref(),
                 hint,
                 commands,
@@ -313,9 +319,9 @@ impl Panels {
         } else {
             Place::Above
         };
-        self.for_layer(ui, work, |_, ui, layer, id| {
+        self.for_layer(ui, work, |panels, ui, layer, id| {
             let moving = live.frame.as_ref().and_then(|frame| frame.layer(id)).map_or(&[][..], |layer| &layer.moving);
-            params::params_ui(ui, layer, place, moving, commands);
+            params::params_ui(ui, layer, place, moving, &mut panels.font_picker, commands);
         });
     }
 
@@ -332,10 +338,11 @@ impl Panels {
                     panels.studio.ui(ui, &mut layer.palette, usage, &library.entries(Section::Palettes), commands);
             } else {
                 caption_ui(ui, "Palette");
-                ui.weak(format!(
-                    "{} takes its colours from the layers beneath. Select one of those to change them.",
-                    layer.kind().title()
-                ));
+                let cause = match layer.kind().effect() {
+                    Some(_) => "keeps its picture's colours. Add Recolor above it to change them.",
+                    None => "takes its colours from the layers beneath. Select one of those to change them.",
+                };
+                ui.weak(format!("{} {cause}", layer.kind().title()));
             }
         });
     }

@@ -6,10 +6,12 @@ use std::sync::{Arc, mpsc};
 use anyhow::Result;
 use egui::Context;
 use export::{Format, Settings};
+use image::ImageEncoder;
 use palette::Palette;
 use palette::files::Noted;
-use scene::{Picture, Preset};
+use scene::{ArtworkFile, Picture, Preset};
 
+use super::artwork::LoosePicture;
 use crate::input::{Form, Input};
 use crate::platform::{self, Answer};
 use crate::ui::path_prompt::{PathPrompt, with_ending};
@@ -24,6 +26,9 @@ pub enum Import {
     Palette,
     /// A preset's layers, to add to the work.
     Layers,
+    /// For the selected layer.
+    Picture,
+    Font,
 }
 
 /// What to save, as it was when that was asked for. A system dialog leaves the window in use.
@@ -37,16 +42,34 @@ pub enum Output {
 
 impl Import {
     fn title(self) -> &'static str {
-        if self == Self::Palette { "Import a palette" } else { "Open a preset or palette" }
+        match self {
+            Self::Palette => "Import a palette",
+            Self::Picture => "Choose a picture",
+            Self::Font => "Open a font",
+            Self::Anything | Self::Layers => "Open a preset, palette, picture or font",
+        }
     }
 
-    fn read(self, input: Input) -> Result<Arrival> {
+    fn read(self, input: Result<Input>) -> Message {
+        let path = input.as_ref().ok().and_then(|input| input.path.clone());
+        Message::Arrived(input.and_then(|input| self.interpret(input)), path)
+    }
+
+    fn interpret(self, input: Input) -> Result<Arrival> {
         Ok(match self {
             Self::Layers => Arrival::Layers(input.preset()?.0),
+            Self::Picture => Arrival::Artwork(input.artwork()?.into()),
+            Self::Font => Arrival::Font(input.into_font()?),
             Self::Anything if input.is_preset() => {
                 input.preset().map(|(preset, form)| Arrival::Preset(preset, form, input.path))?
             }
-            _ => Arrival::Palette(input.palette()?, input.name, input.path),
+            Self::Anything if input.is_font() => Arrival::Font(input.into_font()?),
+            Self::Anything if input.is_picture() => {
+                let (artwork, palette) = (input.artwork()?.into(), input.palette().ok());
+                let name = Path::new(&input.name).file_name().unwrap_or_default().display().to_string();
+                Arrival::LoosePicture(LoosePicture { name, artwork, palette })
+            }
+            _ => Arrival::Palette(input.palette()?, input.name),
         })
     }
 }
@@ -67,7 +90,11 @@ pub enum Arrival {
     Preset(Preset, Form, Option<PathBuf>),
     Layers(Preset),
     /// With the name of what it came from.
-    Palette(Noted<Palette>, String, Option<PathBuf>),
+    Palette(Noted<Palette>, String),
+    Artwork(Arc<ArtworkFile>),
+    LoosePicture(LoosePicture),
+    /// By its name among the fonts at hand.
+    Font(String),
     /// Where something is to go.
     Destination(Output, PathBuf),
 }
@@ -79,7 +106,8 @@ enum Question {
 }
 
 enum Message {
-    Arrived(Result<Arrival>),
+    /// With the file that it is about.
+    Arrived(Result<Arrival>, Option<PathBuf>),
     /// The window must ask by itself, starting from this path.
     Prompt(Question, PathBuf),
     NotCopied(String),
@@ -120,7 +148,7 @@ impl Transfers {
         let (uses_system, folder) = (self.uses_system, self.folder.join(""));
         self.spawn(async move || {
             match if uses_system { platform::ask_to_open(import.title()).await } else { Answer::NoDialog } {
-                Answer::Chosen(input) => Some(Message::Arrived(input.and_then(|input| import.read(input)))),
+                Answer::Chosen(input) => Some(import.read(input)),
                 Answer::NoDialog => Some(Message::Prompt(Question::Open(import), folder)),
                 Answer::Cancelled => None,
             }
@@ -140,7 +168,7 @@ impl Transfers {
                     // The system's dialog asked about replacing only the name as it was typed.
                     let is_agreed = export::existing_outputs(&path).iter().all(|replaced| *replaced == chosen);
                     Some(if is_agreed {
-                        Message::Arrived(Ok(Arrival::Destination(output, path)))
+                        Message::Arrived(Ok(Arrival::Destination(output, path.clone())), Some(path))
                     } else {
                         Message::Prompt(Question::Save(output), path)
                     })
@@ -152,14 +180,26 @@ impl Transfers {
     }
 
     pub fn take_pasted(&self, import: Import, text: String) {
-        self.spawn(async move || Some(Message::Arrived(import.read(Input::new("The pasted text", text)))));
+        self.spawn(async move || Some(import.read(Ok(Input::new("The pasted text", text)))));
+    }
+
+    pub fn take_pasted_picture(&self, image: Arc<egui::ColorImage>) {
+        self.spawn(async move || {
+            let ([width, height], mut png) = (image.resolution().map(|side| side as u32), Vec::new());
+            let pixels: Vec<u8> = image.pixels().iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
+            let written = image::codecs::png::PngEncoder::new(&mut png).write_image(
+                &pixels,
+                width,
+                height,
+                image::ExtendedColorType::Rgba8,
+            );
+            Some(Import::Anything.read(written.map(|()| Input::new("The pasted picture", png)).map_err(Into::into)))
+        });
     }
 
     pub fn take_dropped(&self, file: egui::DroppedFileHandle) {
         let mail = self.mail();
-        platform::read_dropped(file, move |input| {
-            mail(Message::Arrived(input.and_then(|input| Import::Anything.read(input))))
-        });
+        platform::read_dropped(file, move |input| mail(Import::Anything.read(input)));
     }
 
     /// Says `news` once the clipboard has the text. If it will not take it, the text is shown.
@@ -188,12 +228,10 @@ impl Transfers {
         let Some(answer) = self.prompt.as_mut().and_then(|(_, prompt)| prompt.ui(&self.ctx)) else { return };
         match (self.prompt.take(), answer) {
             (Some((Question::Open(import), _)), Answer::Chosen(path)) => {
-                self.spawn(async move || {
-                    Some(Message::Arrived(Input::file(&path).and_then(|input| import.read(input))))
-                });
+                self.spawn(async move || Some(import.read(Input::file(&path))));
             }
             (Some((Question::Save(output), _)), Answer::Chosen(path)) => {
-                self.mail()(Message::Arrived(Ok(Arrival::Destination(output, path))))
+                self.mail()(Message::Arrived(Ok(Arrival::Destination(output, path.clone())), Some(path)))
             }
             _ => {}
         }
@@ -202,13 +240,8 @@ impl Transfers {
     /// What has come in from anywhere.
     pub fn receive(&mut self) -> Option<Result<Arrival>> {
         match self.messages.try_recv().ok().inspect(|_| self.ctx.request_repaint())? {
-            Message::Arrived(arrival) => {
-                if let Ok(
-                    Arrival::Preset(.., Some(path)) | Arrival::Palette(.., Some(path)) | Arrival::Destination(_, path),
-                ) = &arrival
-                {
-                    self.remember(path);
-                }
+            Message::Arrived(arrival, path) => {
+                path.inspect(|path| self.remember(path));
                 return Some(arrival);
             }
             Message::Prompt(question, start) => {

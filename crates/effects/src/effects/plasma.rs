@@ -13,16 +13,12 @@ use crate::{Effect, Field, Size, params};
 pub const EFFECT: Effect = Effect {
     name: "plasma",
     title: "Plasma",
-    drag_hint: None,
-    text: None,
-    shines: false,
-    remembers: false,
     poster_time: 4.0,
     shades: &[(0.0, 0.16), (0.22, 0.38), (0.42, 0.62), (0.58, 0.8), (0.7, 0.96), (0.85, 0.62), (1.0, 0.16)],
-    bytes_per_pixel: 0,
-    params: &[Settings::PARAMS],
-    palette: "neon",
+    params: Settings::PARAMS,
+    palette: Some("neon"),
     start: |_, seed| Box::new(Plasma::new(seed)),
+    ..Effect::PLAIN
 };
 
 params!(Settings {

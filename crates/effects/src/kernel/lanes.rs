@@ -140,12 +140,18 @@ impl<S: Simd> Gather<S> {
 }
 
 /// Adding this leaves a float below 2²² with no bits for its fraction, which rounds it.
-const ROUNDER: f32 = 12_582_912.0;
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// The nearest whole number, modulo 65536. A cast would check for overflow lane by lane.
 #[inline(always)]
 pub fn round_wrapping(value: f32) -> u16 {
     (value + ROUNDER).to_bits() as u16
+}
+
+/// Eases in and out between 0 and 1.
+#[inline(always)]
+pub fn smoothstep(way: f32) -> f32 {
+    way * way * (3.0 - 2.0 * way)
 }
 
 /// The sine of `turns` whole turns, to within 0.0001.

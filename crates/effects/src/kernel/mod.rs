@@ -7,15 +7,17 @@ mod cpu;
 mod lanes;
 mod paint;
 mod plane;
+mod resample;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 pub use cpu::{BAND_ROWS, Cpu, both, each_band};
-pub(crate) use lanes::{Between, Gather, Subpixel, load, ramp, slots, vectors};
+pub(crate) use lanes::{Between, Gather, Subpixel, load, ramp, slots, smoothstep, vectors};
 pub use lanes::{lerp, mul_high, round_wrapping, sin_turns};
 pub use paint::Painter;
-pub(crate) use plane::{FULL, MARGIN, Plane, ScratchRow};
+pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow};
+pub use resample::Fit;
 
 /// Random numbers that depend only on `key`, so any row or tick can be made without those before it.
 pub fn rng<const N: usize>(key: [u64; N]) -> Xoshiro256PlusPlus {

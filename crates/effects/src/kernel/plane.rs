@@ -3,12 +3,16 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use super::each_band;
+use super::lanes::ROUNDER;
 use crate::Size;
 
 /// Full heat or density. Two bits are spare, for sums of four and doubled differences.
 pub const FULL: i16 = 16383;
 /// Spare cells before each row. Twice as many follow it, so vectors need no special case at the edges.
 pub const MARGIN: usize = 32;
+
+/// How many places are sampled at once.
+pub const CHUNK: usize = 64;
 
 /// The widest vector, aligned so that loads do not straddle cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,6 +43,10 @@ impl Plane {
         self.width
     }
 
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
     /// A row with its margins. Rows outside the plane are blank.
     #[inline(always)]
     pub fn row(&self, y: usize) -> &[i16] {
@@ -60,6 +68,57 @@ impl Plane {
     pub fn cells_mut(&mut self, y: usize) -> &mut [i16] {
         let width = self.width;
         &mut self.row_mut(y)[MARGIN..][..width]
+    }
+
+    /// A row without its margins, and the one below it.
+    #[inline(always)]
+    pub fn with_next(&mut self, y: usize) -> (&mut [i16], &[i16]) {
+        let (row, next) =
+            bytemuck::cast_slice_mut(&mut self.blocks)[y * self.stride + MARGIN..].split_at_mut(self.stride);
+        (&mut row[..self.width], &next[..self.width])
+    }
+
+    /// The values between cells, at places that may be far apart. They are kept within the first `rows`.
+    #[inline(always)]
+    pub fn sample(&self, xs: &[f32; CHUNK], ys: &[f32; CHUNK], rows: usize) -> [f32; CHUNK] {
+        let (mut starts, mut across, mut down) = ([0; CHUNK], [0.0; CHUNK], [0.0; CHUNK]);
+        let (last_x, last_y) = ((self.width - 1) as f32, (rows.min(self.height) - 1) as f32);
+        // In 256ths of a cell.
+        let fixed = |at: f32, last: f32| {
+            (if at < 0.0 {
+                0.0
+            } else if at < last {
+                at
+            } else {
+                last
+            } * 256.0
+                + ROUNDER)
+                .to_bits()
+                & 0x3f_ffff
+        };
+        for i in 0..CHUNK {
+            let (x, y) = (fixed(xs[i], last_x), fixed(ys[i], last_y));
+            starts[i] = (y >> 8).wrapping_mul(self.stride as u32).wrapping_add(x >> 8);
+            [across[i], down[i]] = [x, y].map(|at| (at & 255) as i32 as f32 / 256.0);
+        }
+        let cells: &[i16] = &bytemuck::cast_slice(&self.blocks)[MARGIN..];
+        let (next, mut pairs) = (&cells[self.stride..], [[0_i32; CHUNK]; 2]);
+        // With the limit in plain sight, the compiler drops its own checks.
+        let (cells, last) = (&cells[..next.len()], next.len().checked_sub(2).expect("a plane has a spare row"));
+        for (i, start) in starts.into_iter().map(|start| (start as usize).min(last)).enumerate() {
+            let pair = |row: &[i16]| bytemuck::cast::<[i16; 2], i32>([row[start], row[start + 1]]);
+            (pairs[0][i], pairs[1][i]) = (pair(cells), pair(next));
+        }
+        let mut values = [0.0; CHUNK];
+        for i in 0..CHUNK {
+            let between = |pair: i32| {
+                let (left, right) = ((pair << 16 >> 16) as f32, (pair >> 16) as f32);
+                left + (right - left) * across[i]
+            };
+            let upper = between(pairs[0][i]);
+            values[i] = upper + (between(pairs[1][i]) - upper) * down[i];
+        }
+        values
     }
 
     /// Calls `work` on bands of the first `rows` rows, with the band's first row number and its rows.

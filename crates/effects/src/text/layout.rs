@@ -1,82 +1,77 @@
 use std::ops::Range;
+use std::sync::Arc;
 
-use harfrust::{Buffer, Font, ShapeOptions, ShaperFont};
+use unicode_bidi::{BidiInfo, Level};
 
-use super::{FONT, UNITS_PER_EM, is_invisible};
+use super::lettering::{Glyph, Outline};
+use super::{Face, Lettering, is_invisible};
+use crate::Material;
 
 /// From one line to the next. It leaves room for accents on capitals.
 pub const LINE_HEIGHT: f32 = 1.3;
 
-pub struct Glyph {
-    pub id: u32,
-    pub advance: f32,
-    /// Right and up.
-    pub offset: [f32; 2],
-    is_space: bool,
-}
-
 /// Shaped text, broken into lines.
 #[derive(Default)]
 pub struct Layout {
-    text: String,
+    lettering: Arc<Lettering>,
+    /// Whether that came with the text, and is not the bundled font's.
+    is_given: bool,
+    overhang: [f32; 2],
+    /// Line after line, each from left to right.
     glyphs: Vec<Glyph>,
-    paragraphs: Vec<Range<usize>>,
     lines: Vec<Range<usize>>,
 }
 
+fn width(glyphs: &[Glyph]) -> f32 {
+    glyphs.iter().map(Glyph::width).sum()
+}
+
 impl Layout {
-    /// Returns whether the text is new, in which case it needs [`Self::wrap`].
-    pub fn set_text(&mut self, text: &str) -> bool {
-        if self.text == text {
-            return false;
-        }
-        *self = Self { text: text.into(), ..Self::default() };
-        let font = Font::new(harfrust::font::Blob::from(FONT), 0).expect("the bundled font is valid");
-        let (shaper, mut buffer) = (ShaperFont::new(&font), Buffer::new());
-        let visible = text.replace(is_invisible, "").replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n");
-        for paragraph in visible.trim_end().lines() {
-            let paragraph = paragraph.trim().replace(|c: char| c.is_whitespace() && c.is_control(), " ");
-            let start = self.glyphs.len();
-            buffer.clear();
-            buffer.push_str(&paragraph);
-            buffer.guess_segment_properties();
-            if harfrust::shape(&shaper, &mut buffer, ShapeOptions::new()).is_ok() {
-                self.glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| {
-                    Glyph {
-                        id: info.glyph_id,
-                        advance: place.x_advance as f32 / UNITS_PER_EM,
-                        offset: [place.x_offset, place.y_offset].map(|units| units as f32 / UNITS_PER_EM),
-                        is_space: paragraph.as_bytes().get(info.cluster as usize) == Some(&b' '),
-                    }
-                }));
-            }
-            self.paragraphs.push(start..self.glyphs.len());
-        }
+    /// Returns whether the text or its font is new, in which case it needs [`Self::wrap`].
+    pub fn set_text(&mut self, Material { text, font, .. }: &Material) -> bool {
+        (self.lettering, self.overhang, self.is_given) = match font.as_ref().filter(|font| font.spells(text)) {
+            Some(font) if Arc::ptr_eq(font, &self.lettering) => return false,
+            Some(font) => (font.clone(), font.overhang(), true),
+            None if !self.is_given && self.lettering.spells(text) => return false,
+            None => (Lettering::shape(text, "", Face::bundled(), |_| None).into(), [0.0; 2], false),
+        };
         true
     }
 
     /// Breaks lines at spaces, and within a word only if it is wider than a line.
-    pub fn wrap(&mut self, width: f32) {
+    pub fn wrap(&mut self, widest: f32) {
         self.lines.clear();
-        for paragraph in &self.paragraphs {
-            let (mut start, mut space, mut used) = (paragraph.start, None, 0.0);
-            for i in paragraph.clone() {
-                if self.glyphs[i].is_space {
+        self.glyphs.clear();
+        for paragraph in &self.lettering.clone().paragraphs {
+            let (mut start, mut space, mut used) = (0, None, 0.0);
+            for (i, glyph) in paragraph.iter().enumerate() {
+                if glyph.is_space {
                     space = Some(i);
-                } else if used + self.glyphs[i].advance > width && i > start {
-                    self.lines.push(start..space.unwrap_or(i));
+                } else if used + glyph.width() > widest && i > start {
+                    self.add_line(&paragraph[start..space.unwrap_or(i)]);
                     start = space.take().map_or(i, |space| space + 1);
-                    used = Self::width(&self.glyphs[start..i]);
+                    used = width(&paragraph[start..i]);
                 }
-                used += self.glyphs[i].advance;
+                used += glyph.width();
             }
-            self.lines.push(start..paragraph.end);
+            self.add_line(&paragraph[start..]);
         }
+    }
+
+    fn add_line(&mut self, glyphs: &[Glyph]) {
+        let levels: Vec<_> = glyphs.iter().map(|glyph| Level::new(glyph.level).unwrap_or(Level::ltr())).collect();
+        self.lines.push(self.glyphs.len()..self.glyphs.len() + glyphs.len());
+        self.glyphs.extend(BidiInfo::reorder_visual(&levels).into_iter().map(|place| glyphs[place]));
     }
 
     /// Whether every character can be read from the glyphs.
     pub fn is_all_visible(&self) -> bool {
-        !self.text.contains(is_invisible) && self.glyphs.iter().all(|glyph| glyph.id != 0)
+        !self.lettering.text.contains(is_invisible) && self.lettering.missing.is_empty()
+    }
+
+    /// How far ink reaches beyond the ends of a line, and beyond its top or bottom.
+    pub fn overhang(&self) -> [f32; 2] {
+        self.overhang
     }
 
     pub fn glyph_count(&self) -> usize {
@@ -87,16 +82,16 @@ impl Layout {
         self.lines.len()
     }
 
-    pub fn line(&self, number: usize) -> &[Glyph] {
-        &self.glyphs[self.lines[number].clone()]
+    pub(super) fn line(&self, number: usize) -> impl Iterator<Item = (&Glyph, &Outline)> {
+        self.glyphs[self.lines[number].clone()].iter().map(|glyph| (glyph, &self.lettering.outlines[glyph.outline]))
+    }
+
+    pub fn line_width(&self, number: usize) -> f32 {
+        width(&self.glyphs[self.lines[number].clone()])
     }
 
     /// The width of all the text on one line.
     pub fn length(&self) -> f32 {
-        Self::width(&self.glyphs)
-    }
-
-    pub fn width(glyphs: &[Glyph]) -> f32 {
-        glyphs.iter().map(|glyph| glyph.advance).sum()
+        self.lettering.paragraphs.iter().flatten().map(Glyph::width).sum()
     }
 }

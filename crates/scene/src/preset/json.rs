@@ -1,6 +1,6 @@
 //! The preset file.
 
-use effects::{Size, did_you_mean};
+use effects::{Lettering, Size, did_you_mean};
 use indexmap::IndexMap;
 use palette::Palette;
 use serde::de::{Error as _, IgnoredAny};
@@ -8,10 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::json_text::{lay_out, parse, slip, unique_keys};
-use super::{MAX_PRESET_BYTES, Preset, check_count};
+use super::{LENGTHS, MAX_PRESET_BYTES, Preset, check_count};
 use crate::code::SLIDER_PREFIX;
 use crate::layer::{Given, TEXT};
-use crate::{Kind, Knob, Layer, MAX_NAME_LENGTH, Motion, PresetError};
+use crate::{ArtworkFile, Kind, Knob, Layer, MAX_NAME_LENGTH, Motion, PresetError};
 
 const VERSION: u64 = 2;
 
@@ -32,6 +32,8 @@ macro_rules! with_layer_keys {
             motion: IndexMap<String, Motion>,
             code: Option<CodeLines>,
             palette: Option<Palette>,
+            font: Option<Lettering>,
+            image: Option<String>,
         }
     };
 }
@@ -46,6 +48,7 @@ with_layer_keys!(#[serde(deny_unknown_fields, expecting = "a preset, such as {\"
     #[serde(default)]
     author: String,
     size: Option<Size>,
+    length: Option<f64>,
     layers: Option<Vec<LayerFile>>,
 });
 
@@ -106,6 +109,9 @@ impl Preset {
         if let Some(size) = self.size {
             file["size"] = json!(size);
         }
+        if let Some(length) = self.length {
+            file["length"] = json!(length);
+        }
         match &self.layers[..] {
             [only] if only.given_name().is_none() => layer_keys(only).for_each(|(key, value)| file[key] = value),
             layers => file["layers"] = layers.iter().map(|layer| Json::from_iter(layer_keys(layer))).collect(),
@@ -122,7 +128,7 @@ impl Preset {
     pub fn to_file(&self) -> Result<String, PresetError> {
         let json = self.to_json();
         if json.len() > MAX_PRESET_BYTES {
-            refuse("a preset can be at most 16 MB; simplify its palettes")
+            refuse("a preset can be at most 16 MB; simplify its palettes, or remove a picture")
         } else {
             Ok(json)
         }
@@ -146,11 +152,29 @@ impl TryFrom<PresetFile> for Preset {
     type Error = PresetError;
 
     fn try_from(file: PresetFile) -> Result<Self, PresetError> {
-        let PresetFile { version, name, author, size, layers, effect, hidden, seed, params, motion, code, palette } =
-            file;
+        let PresetFile {
+            version,
+            name,
+            author,
+            size,
+            length,
+            layers,
+            effect,
+            hidden,
+            seed,
+            params,
+            motion,
+            code,
+            palette,
+            font,
+            image,
+        } = file;
         check_version(version)?;
         if version != Some(1) && name.as_deref().is_some_and(is_too_long) {
             return refuse("the name is too long: it can be at most 200 characters");
+        }
+        if let Some(length) = length.filter(|length| !LENGTHS.contains(length)) {
+            return refuse(format!("\"length\" is {length:?}, but must be from 0.1 to 3600 seconds"));
         }
         let flat_keys = [
             ("effect", effect.is_some()),
@@ -160,11 +184,16 @@ impl TryFrom<PresetFile> for Preset {
             ("motion", !motion.is_empty()),
             ("code", code.is_some()),
             ("palette", palette.is_some()),
+            ("font", font.is_some()),
+            ("image", image.is_some()),
         ];
         let layers = match (layers, flat_keys.into_iter().find(|&(_, is_there)| is_there)) {
             (Some(_), Some((key, _))) => return refuse(format!("with \"layers\", \"{key}\" belongs inside a layer")),
             (None, _) => {
-                vec![LayerFile { name: None, effect, hidden, seed, params, motion, code, palette }.try_into()?]
+                vec![
+                    LayerFile { name: None, effect, hidden, seed, params, motion, code, palette, font, image }
+                        .try_into()?,
+                ]
             }
             (Some(files), None) => {
                 let read = |(file, number): (LayerFile, usize)| {
@@ -174,7 +203,7 @@ impl TryFrom<PresetFile> for Preset {
             }
         };
         check_count(layers.len())?;
-        Ok(Self { name: name.unwrap_or_else(|| layers[0].kind().title().into()), author, size, layers })
+        Ok(Self { name: name.unwrap_or_else(|| layers[0].kind().title().into()), author, size, length, layers })
     }
 }
 
@@ -219,6 +248,14 @@ impl TryFrom<LayerFile> for Layer {
             }
             layer.knobs.entry(name).or_insert(Knob { value: 0.0, motion: None }).motion = Some(motion);
         }
+        layer.set_font(file.font)?;
+        if let Some(artwork) = file.image.map(ArtworkFile::from_url) {
+            if !layer.kind().takes_artwork() {
+                return refuse(format!("{effect} takes no \"image\""));
+            }
+            artwork.decoded()?;
+            layer.set_artwork(Some(artwork.into()));
+        }
         Ok(layer)
     }
 }
@@ -246,6 +283,8 @@ fn layer_keys(layer: &Layer) -> impl Iterator<Item = (&'static str, Json)> {
         ("motion", Some(knobs.iter().filter_map(|(name, knob)| Some((*name, json!(knob.motion?)))).collect())),
         ("code", layer.code_text().map(|code| code.split('\n').collect())),
         ("palette", layer.kind().has_palette().then(|| json!(layer.palette))),
+        ("font", layer.font().map(|font| json!(font))),
+        ("image", layer.artwork().map(|artwork| artwork.url().into())),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }

@@ -75,7 +75,7 @@ fn explain(text: &str, error: &serde_json::Error, path: &str) -> PresetError {
     PresetError(format!("line {}, column {}: {cause}", error.line(), error.column()))
 }
 
-/// Like serde_json's pretty form, but a stop, a motion or a range stays on one line.
+/// Like serde_json's pretty form, but a stop, a motion, a range or a contour stays on one line.
 pub fn lay_out(json: &Json, depth: usize) -> String {
     let (brackets, items, is_flat): (_, Vec<_>, _) = match json {
         Json::Object(entries) if !entries.is_empty() => {
@@ -84,9 +84,11 @@ pub fn lay_out(json: &Json, depth: usize) -> String {
             let is_stop_or_motion = entries.contains_key("at") || entries.contains_key("phase");
             (["{", "}"], entries.iter().map(entry).collect(), is_stop_or_motion)
         }
-        Json::Array(items) if !items.is_empty() => {
-            (["[", "]"], items.iter().map(|item| lay_out(item, depth + 1)).collect(), items[0].is_number())
-        }
+        Json::Array(items) if !items.is_empty() => (
+            ["[", "]"],
+            items.iter().map(|item| lay_out(item, depth + 1)).collect(),
+            items[0].is_number() || items[0][0].is_number(),
+        ),
         other => return other.to_string(),
     };
     let ([open, close], indent) = (brackets, "  ".repeat(depth));

@@ -6,13 +6,19 @@ pub mod share;
 mod stack;
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use effects::{Size, did_you_mean};
 
-use crate::{Kind, Layer, LayerId, PresetError};
+use crate::{ArtworkFile, Kind, Layer, LayerId, PresetError};
 
 pub const MAX_LAYERS: usize = 32;
 pub const MAX_PRESET_BYTES: usize = 16 << 20;
+/// The pictures together leave this much of that for the rest.
+const SPARE_BYTES: usize = 1 << 20;
+/// In seconds.
+pub const LENGTHS: RangeInclusive<f64> = 0.1..=3600.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preset {
@@ -20,13 +26,15 @@ pub struct Preset {
     pub author: String,
     /// Without one, the canvas follows the window.
     pub size: Option<Size>,
+    /// In seconds. With one, it plays from 0, and the window starts it again at its end.
+    pub length: Option<f64>,
     /// Bottom first. There is always one.
     layers: Vec<Layer>,
 }
 
 impl From<Layer> for Preset {
     fn from(layer: Layer) -> Self {
-        Self { name: layer.kind().title().into(), author: String::new(), size: None, layers: vec![layer] }
+        Self { name: layer.kind().title().into(), author: String::new(), size: None, length: None, layers: vec![layer] }
     }
 }
 
@@ -57,7 +65,19 @@ impl Preset {
     /// Adds copies of `layers`, the lowest of them at `place`.
     pub fn insert(&mut self, place: usize, layers: &[Layer]) -> Result<(), PresetError> {
         check_count(self.layers.len() + layers.len())?;
+        check_weight(self.layers.iter().chain(layers).filter_map(Layer::artwork))?;
         self.layers.splice(place..place, layers.iter().map(Layer::duplicate));
+        Ok(())
+    }
+
+    /// Gives the layer at `place` a picture, if it takes one and the preset has room.
+    pub fn set_artwork(&mut self, place: usize, artwork: Arc<ArtworkFile>) -> Result<(), PresetError> {
+        let (id, kind) = (self.layers[place].id(), self.layers[place].kind());
+        if !kind.takes_artwork() {
+            return Err(PresetError(format!("{} takes no picture", kind.name())));
+        }
+        check_weight(self.layers.iter().filter(|layer| layer.id() != id).filter_map(Layer::artwork).chain([&artwork]))?;
+        self.layers[place].set_artwork(Some(artwork));
         Ok(())
     }
 
@@ -134,4 +154,10 @@ impl Preset {
 fn check_count(layers: usize) -> Result<(), PresetError> {
     let refusal = || PresetError(format!("a preset can have from 1 to 32 layers, and this would have {layers}"));
     (1..=MAX_LAYERS).contains(&layers).then_some(()).ok_or_else(refusal)
+}
+
+fn check_weight<'a>(pictures: impl Iterator<Item = &'a Arc<ArtworkFile>>) -> Result<(), PresetError> {
+    let fits = pictures.map(|picture| picture.url().len()).sum::<usize>() <= MAX_PRESET_BYTES - SPARE_BYTES;
+    fits.then_some(())
+        .ok_or_else(|| PresetError("a preset can be at most 16 MB, and its pictures would be more".into()))
 }

@@ -21,6 +21,11 @@ pub fn encode(preset: &Preset) -> String {
     format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(packed))
 }
 
+/// Says so if a code or a link is longer than a message on Discord can be.
+pub fn length_warning(code: &str) -> Option<String> {
+    (code.len() > 2000).then(|| format!("at {} characters it is too long for many chats", code.len()))
+}
+
 /// Whether `text`, which may be a link or a whole message, looks as if it has a code in it.
 pub fn is_in(text: &str) -> bool {
     unescaped(text).to_ascii_lowercase().contains(PREFIX)

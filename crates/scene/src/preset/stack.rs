@@ -10,7 +10,7 @@ fn is_at_full_opacity(layer: &Layer) -> bool {
 }
 
 fn is_solid(layer: &Layer) -> bool {
-    layer.kind().effect().is_some() && is_at_full_opacity(layer) && layer.palette.is_opaque()
+    layer.kind().takes_code() && is_at_full_opacity(layer) && layer.palette.is_opaque()
 }
 
 impl Preset {
@@ -31,7 +31,7 @@ impl Preset {
     pub fn indexed_by(&self) -> Option<usize> {
         let shown = self.shown();
         shown.last().copied().filter(|&top| match self.layers[top].kind() {
-            Kind::Effect(_) => shown.len() == 1,
+            Kind::Effect(effect) => shown.len() == 1 && effect.has_palette(),
             filter => filter.has_palette() && is_at_full_opacity(&self.layers[top]),
         })
     }
@@ -59,11 +59,8 @@ impl Preset {
 
     /// The time at which a still shows it well, in seconds.
     pub fn poster_time(&self) -> f64 {
-        self.layers
-            .iter()
-            .filter_map(|layer| layer.kind().effect())
-            .map(|effect| effect.poster_time)
-            .fold(0.0, f64::max)
+        let latest = self.layers.iter().filter_map(|layer| layer.kind().effect()).map(|effect| effect.poster_time);
+        self.length.map_or(latest.fold(0.0, f64::max), |length| (length / 2.0).min(4.0))
     }
 
     /// About how many bytes its layers and their blend take at this size.
@@ -74,7 +71,9 @@ impl Preset {
             let own = layer.kind().effect().map_or(0, |effect| effect.bytes_per_pixel);
             u64::from(layer.kind().has_palette()) + own + layer.code().map_or(0, |_| CODE)
         };
-        size.area() as u64 * (self.layers.iter().map(of_layer).sum::<u64>() + BLENDED)
+        const ARTWORK: u64 = 5 * 2048 * 2048;
+        let pictures = self.layers.iter().filter_map(Layer::artwork).count() as u64;
+        pictures * ARTWORK + size.area() as u64 * (self.layers.iter().map(of_layer).sum::<u64>() + BLENDED)
     }
 
     /// What the preset would give away that its pictures at this size do not show, beyond names and author.
@@ -85,6 +84,10 @@ impl Preset {
         };
         if self.has_code() {
             Some("code")
+        } else if self.layers.iter().any(|layer| layer.artwork().is_some()) {
+            Some("a picture of your own")
+        } else if self.layers.iter().any(|layer| layer.font().is_some()) {
+            Some("letters of a font")
         } else if self.shown().len() < self.layers.len() {
             Some("a layer that is hidden or covered")
         } else {
@@ -100,7 +103,7 @@ fn shows_all_text(layer: &Layer, size: Size) -> bool {
     let mut animation = Animation::new(effect, size, layer.seed);
     animation.set_all(&effect.params().map(|param| layer.number(param) as f32).collect::<Vec<_>>());
     animation.set_text(layer.text());
-    let moves = effect.params().any(|param| effect.is_text_param(param) && layer.knob(param).motion.is_some());
+    let moves = effect.params().any(|param| effect.need(param).is_some() && layer.knob(param).motion.is_some());
     let contrast = layer.palette.color_at(0.0).difference(layer.palette.color_at(1.0));
     !moves && is_at_full_opacity(layer) && contrast > LEAST_CONTRAST && animation.shows_all_text()
 }

@@ -1,5 +1,7 @@
 //! The compositor. A short run of pixels goes through all the layers while it is in the nearest cache.
 
+use std::ops::Range;
+
 use effects::kernel::each_band;
 use effects::{Cpu, Field, Painter};
 use fearless_simd::dispatch;
@@ -10,26 +12,55 @@ use crate::{Blend, Image};
 
 const RUN: usize = 1024;
 
-/// A field, ready to be laid over others.
+enum Content<'a> {
+    /// With whether index 0, which is most of a fire or a title, leaves what is beneath as it is.
+    Indices(&'a [u8], Box<Painter>, bool),
+    /// Premultiplied, with their opacity.
+    Colors(&'a [[u8; 4]], f32),
+}
+
+/// A layer's picture, ready to be laid over others.
 pub struct Sheet<'a> {
-    indices: &'a [u8],
-    painter: Painter,
+    content: Content<'a>,
     blend: Blend,
     /// Whether all that is beneath it is opaque.
     pub is_on_opaque: bool,
-    /// Whether index 0, which is most of a fire or a title, leaves what is beneath as it is.
-    is_zero_clear: bool,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(field: &'a Field, colors: &[Color], blend: Blend, opacity: f32, cpu: Cpu) -> Self {
-        let painter = painter(colors, cpu, |color| blend.source(color, opacity));
-        Self {
-            indices: field.indices(),
-            painter,
-            blend,
-            is_on_opaque: false,
-            is_zero_clear: blend.source(colors[0], opacity) == [0; 4],
+        let source = |color: Color| blend.source(color.premultiplied(), opacity);
+        let content =
+            Content::Indices(field.indices(), painter(colors, cpu, source).into(), source(colors[0]) == [0; 4]);
+        Self { content, blend, is_on_opaque: false }
+    }
+
+    pub fn of_colors(pixels: &'a [[u8; 4]], blend: Blend, opacity: f32) -> Self {
+        Self { content: Content::Colors(pixels, opacity), blend, is_on_opaque: false }
+    }
+
+    fn is_clear(&self, span: Range<usize>) -> bool {
+        match self.content {
+            Content::Indices(indices, _, is_zero_clear) => {
+                is_zero_clear && indices[span.clone()] == [0; RUN][..span.len()]
+            }
+            Content::Colors(pixels, _) => {
+                self.blend != Blend::Mask && pixels[span.clone()] == [[0; 4]; RUN][..span.len()]
+            }
+        }
+    }
+
+    fn paint(&self, span: Range<usize>, source: &mut [[u8; 4]], cpu: Cpu) {
+        match self.content {
+            Content::Indices(indices, ref painter, _) => painter.paint_here(&indices[span], source),
+            Content::Colors(pixels, 1.0) if ![Blend::Light, Blend::Mask].contains(&self.blend) => {
+                source.copy_from_slice(&pixels[span])
+            }
+            Content::Colors(pixels, opacity) => dispatch!(cpu.0, _simd => {
+                for (source, &pixel) in source.iter_mut().zip(&pixels[span]) {
+                    *source = self.blend.source(pixel, opacity);
+                }
+            }),
         }
     }
 }
@@ -46,14 +77,13 @@ pub fn lay(sheets: &[Sheet], image: &mut Image, is_stale: bool, cpu: Cpu) {
         for (run, pixels) in (first..).zip(band.chunks_mut(RUN)) {
             let span = run * RUN..run * RUN + pixels.len();
             match bottom {
-                Some(sheet) => sheet.painter.paint_here(&sheet.indices[span.clone()], pixels),
+                Some(sheet) => sheet.paint(span.clone(), pixels, cpu),
                 None if is_stale => pixels.fill([0; 4]),
                 None => {}
             }
             for sheet in &sheets[usize::from(bottom.is_some())..] {
-                let indices = &sheet.indices[span.clone()];
-                if !(sheet.is_zero_clear && *indices == [0; RUN][..indices.len()]) {
-                    sheet.painter.paint_here(indices, &mut source[..indices.len()]);
+                if !sheet.is_clear(span.clone()) {
+                    sheet.paint(span.clone(), &mut source[..span.len()], cpu);
                     sheet.blend.apply(cpu, &source, pixels, sheet.is_on_opaque);
                 }
             }

@@ -18,7 +18,7 @@ use self::compose::Sheet;
 pub use self::looping::{Loop, WrongLength};
 use self::run::{Body, Run};
 use crate::code::{Code, CodeError, Stage};
-use crate::{Blend, Image, LayerId, Picture, Preset, filters};
+use crate::{Blend, Image, LayerId, Picture, Preset, filters, picture};
 
 /// Fire and smoke are well under way after this many ticks.
 pub const HEAD_START: u64 = 150;
@@ -27,12 +27,29 @@ pub const HEAD_START: u64 = 150;
 pub struct LayerView<'a> {
     /// Its field and the colours of that, unless it has none or is not shown.
     pub indexed: Option<(&'a Field, Vec<Color>)>,
+    /// Or its premultiplied pixels.
+    colors: Option<(&'a [[u8; 4]], Size)>,
     /// The present values of the parameters with motion.
     pub moving: Vec<(String, f32)>,
     pub runs_code: bool,
     pub is_compiling: bool,
     /// The latest trouble with code, and the code that it is about.
     pub code_error: Option<(&'a CodeError, &'a Arc<Code>)>,
+}
+
+impl LayerView<'_> {
+    /// Its own picture at another size, if it has one and shows.
+    pub fn picture(&self, size: Size) -> Option<Picture<'static>> {
+        let indexed = self
+            .indexed
+            .as_ref()
+            .map(|(field, colors)| Picture::Indexed { field: Cow::Borrowed(*field), colors: colors.clone() });
+        indexed.map(|picture| picture.resampled(size)).or_else(|| {
+            let ((pixels, from), mut image) = (self.colors?, Image::clear(size));
+            picture::resample(pixels, from, &mut image.pixels, size);
+            Some(Picture::Color(Cow::Owned(image)))
+        })
+    }
 }
 
 pub struct Renderer<S> {
@@ -162,6 +179,12 @@ impl<S: Stage> Renderer<S> {
         self.runs.iter_mut().filter(|run| run.layer.id() == layer).for_each(|run| run.restart(self.cpu));
     }
 
+    /// Goes back to time 0. Code stays compiled.
+    pub fn rewind(&mut self) {
+        self.now = 0;
+        self.runs.iter_mut().for_each(|run| run.restart(self.cpu));
+    }
+
     pub fn is_behind(&self) -> bool {
         self.runs.iter().any(|run| run.tracks().now() < self.now)
     }
@@ -234,8 +257,13 @@ impl<S: Stage> Renderer<S> {
     fn lay(&mut self, places: &[usize], is_stale: bool) {
         let mut sheets = Vec::new();
         for &place in places {
-            let Some((field, colors)) = self.runs[place].indexed() else { continue };
-            let mut sheet = Sheet::new(field, &colors, self.preset.blend(place), self.runs[place].opacity(), self.cpu);
+            let (run, blend) = (&self.runs[place], self.preset.blend(place));
+            let indexed =
+                run.indexed().map(|(field, colors)| Sheet::new(field, &colors, blend, run.opacity(), self.cpu));
+            let Some(mut sheet) = indexed.or_else(|| Some(Sheet::of_colors(run.colors()?, blend, run.opacity())))
+            else {
+                continue;
+            };
             sheet.is_on_opaque = self.image.is_opaque;
             self.image.is_opaque = self.preset.is_opaque_after(place, self.image.is_opaque);
             sheets.push(sheet);
@@ -269,6 +297,7 @@ impl<S: Stage> Renderer<S> {
             let moving = run.tracks().named_values().filter(|(param, _)| run.layer.knob(param).motion.is_some());
             LayerView {
                 indexed: run.indexed().filter(|_| run.is_shown),
+                colors: run.colors().filter(|_| run.is_shown).map(|pixels| (pixels, self.size)),
                 moving: moving.map(|(param, value)| (param.name.to_string(), value)).collect(),
                 runs_code: run.source().is_some_and(|source| source.runs_code()),
                 is_compiling: run.source().is_some_and(|source| source.is_loading()),

@@ -74,8 +74,10 @@ impl<S: Stage> Run<S> {
     }
 
     pub fn restart(&mut self, cpu: Cpu) {
-        if let (Body::Effect(source), Some(effect)) = (&mut self.body, self.layer.kind().effect()) {
-            source.restart(effect, &self.layer, cpu);
+        match (&mut self.body, self.layer.kind().effect()) {
+            (Body::Effect(source), Some(effect)) => source.restart(effect, &self.layer, cpu),
+            (Body::Filter(tracks, _), _) => **tracks = Tracks::new(&self.layer),
+            _ => {}
         }
     }
 
@@ -144,10 +146,16 @@ impl<S: Stage> Run<S> {
         }
     }
 
+    /// Its premultiplied pixels as last drawn, if it has colours of its own.
+    pub fn colors(&self) -> Option<&[[u8; 4]]> {
+        self.source()?.animation.last_colors()
+    }
+
     /// Its field as last drawn, and the colours of that, if it has one.
     pub fn indexed(&self) -> Option<(&Field, Vec<Color>)> {
         match &self.body {
             Body::Filter(_, pass) => pass.indexed().map(|(field, colors)| (field, colors.to_vec())),
+            Body::Effect(_) if !self.layer.kind().has_palette() => None,
             Body::Effect(source) => {
                 let mixed = self.lead_in.as_ref().and_then(|lead_in| lead_in.mixed.as_ref());
                 Some((mixed.unwrap_or(source.field()), source.tracks.table().to_vec()))

@@ -55,7 +55,7 @@ impl<S: Stage> Source<S> {
     pub fn follow(&mut self, before: &Layer, layer: &Layer) {
         self.tracks.follow(layer);
         self.animation.set_all(self.tracks.values());
-        self.animation.set_text(layer.text());
+        self.animation.set_material(layer.material());
         // It may have been a slider that made a loop endless.
         let mut sliders = layer.code().into_iter().flat_map(|code| code.sliders());
         self.retries |= self.error.is_some() && sliders.any(|slider| layer.knob(slider) != before.knob(slider));

@@ -142,7 +142,8 @@ fn surprises_differ_and_are_valid() {
         surprise::vary_palette(&mut layer, key);
         assert_eq!(layer.palette != kind.palette(), kind.has_palette());
         assert!(
-            kind.own_params().all(|param| param.default == 0.0)
+            kind.own_params()
+                .all(|param| param.default == 0.0 || kind.effect().is_some_and(|effect| effect.need(param).is_some()))
                 || kind.own_params().any(|param| layer.number(param) != param.default)
         );
         assert!(layer.blend() == Layer::new(kind).blend() && layer.number(&scene::OPACITY) == 1.0);
@@ -248,4 +249,28 @@ proptest! {
             prop_assert_eq!(Preset::from_json(&preset.to_json()), Ok(preset));
         }
     }
+}
+
+#[test]
+fn a_font_or_a_picture_that_could_not_be_drawn_is_refused() {
+    let square = |side: i32| json!([[[-side, -side], [side, -side], [side, side]]]);
+    let font = |outline, glyph: serde_json::Value, count| {
+        json!({ "effect": "title", "params": { "text": "x".repeat(count) },
+            "font": { "text": "x".repeat(count), "outlines": [outline], "paragraphs": [vec![glyph; count]] } })
+    };
+    for (json, cause) in [
+        (font(square(900), json!([1, 900, 0, 0, 0, false]), 1), "no outline"),
+        (font(square(90_000), json!([0, 900, 0, 0, 0, false]), 1), "-32768 to 32767"),
+        (font(square(9000), json!([0, 0, 0, 0, 0, false]), 500), "overlap"),
+        (json!({ "effect": "plasma", "font": { "family": "Georgia" } }), "has no text"),
+        (json!({ "effect": "fire", "image": "logo.png" }), "holds no paths"),
+        (json!({ "effect": "fire", "image": "data:image/png;base64,iVBORw0KGgo=" }), "cannot be read"),
+        (json!({ "effect": "plasma", "image": "data:image/png;base64," }), "takes no"),
+    ] {
+        let error = Preset::from_json(&json.to_string()).unwrap_err().0;
+        assert!(error.contains(cause), "{error}");
+    }
+    // The wildest that is allowed.
+    let wild = Preset::from_json(&font(square(9000), json!([0, 0, 32767, -32768, 125, false]), 1).to_string()).unwrap();
+    assert!(crate::pixels(&wild, "64x36", 0.0).iter().any(|pixel| pixel[0] > 0));
 }

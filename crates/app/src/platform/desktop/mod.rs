@@ -161,3 +161,7 @@ impl Watch {
         Ok(Self { _watcher: watcher })
     }
 }
+
+pub fn load_installed_fonts(database: &mut fontdb::Database) {
+    database.load_system_fonts();
+}

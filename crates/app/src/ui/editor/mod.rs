@@ -62,9 +62,9 @@ impl Editor {
 
     /// `state` is how the layer's code did in the last picture.
     pub fn ui(&mut self, ui: &mut Ui, layer: &mut Layer, state: Option<&LayerFrame>) {
-        if layer.kind().effect().is_none() {
+        if !layer.kind().takes_code() {
             caption_ui(ui, "Code");
-            ui.weak("Code goes over an effect. Select one of those in the list of layers.");
+            ui.weak("Code goes over an effect with a palette. Select one of those in the list of layers.");
             return;
         }
         let error = state.and_then(|state| state.code_error.as_ref()).map(|(error, about)| (error, about.text()));

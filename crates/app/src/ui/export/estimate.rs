@@ -1,10 +1,12 @@
-//! The size of the file that an export would make, worked out in the background.
+//! The size of the file that an export would make, and the look of a sheet, worked out in the background.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use export::{Error, Settings};
+use effects::Size;
+use egui::ColorImage;
+use export::{Error, Format, Settings, Target};
 use scene::Preset;
 use shader::Shader;
 
@@ -20,7 +22,26 @@ struct Question {
     is_withdrawn: AtomicBool,
 }
 
-type Answer = Result<u64, Error>;
+type Answer = Result<(u64, Option<Arc<ColorImage>>), Error>;
+
+/// A sheet, made small enough to be quick.
+async fn preview(
+    preset: &Preset,
+    settings: &Settings,
+    mut goes_on: impl AsyncFnMut() -> bool,
+) -> Option<Arc<ColorImage>> {
+    const LONGEST_SIDE: usize = 640;
+    let whole = Some(Settings { scale: 1, has_preset: false, reveals_unseen: false, ..*settings });
+    let whole = whole.filter(|settings| matches!(settings.format, Format::Sheet { .. }))?;
+    let shrink = whole.sheet_sides().into_iter().max()?.div_ceil(LONGEST_SIDE);
+    let size = Size::clamped(whole.size.width() / shrink, whole.size.height() / shrink);
+    let (small, mut png) =
+        (Settings { size, padding: whole.padding.div_ceil(shrink * settings.scale), ..whole }, Vec::new());
+    export::render(preset, &small, Target::Stream(&mut png), Shader::live, async |_| goes_on().await).await.ok()?;
+    let sheet =
+        image::load_from_memory(&png).ok().filter(|sheet| sheet.width().max(sheet.height()) <= 2048)?.into_rgba8();
+    Some(ColorImage::from_rgba_unmultiplied([sheet.width(), sheet.height()].map(|side| side as usize), &sheet).into())
+}
 
 pub struct Estimate {
     worker: Worker<Arc<Question>, (Arc<Question>, Answer)>,
@@ -36,16 +57,19 @@ impl Estimate {
                 platform::breathe().await;
                 !question.is_withdrawn.load(Relaxed)
             };
-            let answer = match goes_on().await {
-                true => export::estimate_bytes(&question.preset, &question.settings, Shader::live, goes_on).await,
-                false => Err(Error::Cancelled),
+            let (preset, settings) = (&question.preset, &question.settings);
+            let answer = async {
+                goes_on().await.then_some(()).ok_or(Error::Cancelled)?;
+                let bytes = export::estimate_bytes(preset, settings, Shader::live, &goes_on).await?;
+                Ok((bytes, preview(preset, settings, &goes_on).await))
             };
+            let answer = answer.await;
             (question, answer)
         };
         Self { worker: Worker::start(wake, serve), question: None, answer: None }
     }
 
-    /// The bytes, or why there would be no file, once that is known.
+    /// The bytes and a sheet's preview, or why there would be no file, once that is known.
     pub fn of(&mut self, preset: &Arc<Preset>, settings: Settings) -> Option<&Answer> {
         let is_asked =
             |question: &Arc<Question>| Arc::ptr_eq(&question.preset, preset) && question.settings == settings;

@@ -8,7 +8,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use effects::Size;
-use egui::{Align2, Context, Key, Popup, ProgressBar, RichText, ScrollArea, Ui, Window, vec2};
+use egui::{
+    Align2, ColorImage, Context, Key, Popup, ProgressBar, RichText, ScrollArea, TextureHandle, TextureOptions, Ui,
+    Window, vec2,
+};
 use export::{Error, Format, Settings};
 use scene::Preset;
 
@@ -16,7 +19,7 @@ use self::estimate::{Estimate, about};
 use self::settings::settings_ui;
 use super::icons::Icon;
 use super::slider::label_ui;
-use super::widgets::{bare_icon_ui, clicked_once, from_right, primary, send};
+use super::widgets::{bare_icon_ui, clicked_once, from_right, paint_thumbnail, primary, send};
 use super::{Action, Command, notices, theme};
 use crate::platform;
 use crate::worker::{Wake, Worker};
@@ -25,8 +28,23 @@ struct Job {
     preset: Arc<Preset>,
     settings: Settings,
     path: PathBuf,
+    has_atlas: bool,
     thousandths: AtomicU32,
     is_cancelled: AtomicBool,
+}
+
+impl Job {
+    /// Nobody was asked about replacing it, so only an earlier atlas may be there.
+    fn atlas_path(&self) -> Result<Option<PathBuf>, Error> {
+        let path = (self.has_atlas && matches!(self.settings.format, Format::Sheet { .. }))
+            .then(|| self.path.with_extension("atlas.json"));
+        match &path {
+            Some(path) if std::fs::read(path).is_ok_and(|file| !export::is_atlas(&file)) => {
+                Err(Error::Settings(format!("{} is in the way of its atlas; use another name", path.display())))
+            }
+            _ => Ok(path),
+        }
+    }
 }
 
 type Ending = (Arc<Job>, Result<(), Error>);
@@ -36,6 +54,8 @@ type Ending = (Arc<Job>, Result<(), Error>);
 struct ForThisPreset {
     /// The preset's own size, and what was typed in its place.
     size: Option<(Size, Size)>,
+    /// For a preset with a length: the start and length that suit it, and what was typed in their place.
+    span: Option<([f64; 2], [f64; 2])>,
     reveals_unseen: bool,
     /// What a preset has that its pictures at a size do not show. That takes a while to find out.
     unseen: Option<(Arc<Preset>, Size, Option<&'static str>)>,
@@ -45,6 +65,8 @@ pub struct Exporter {
     pub is_open: bool,
     own: ForThisPreset,
     estimate: Estimate,
+    /// A sheet, and its texture.
+    preview: Option<(Arc<ColorImage>, TextureHandle)>,
     worker: Worker<Arc<Job>, Ending>,
     running: Vec<Arc<Job>>,
 }
@@ -57,16 +79,24 @@ impl Exporter {
                 platform::breathe().await;
                 !job.is_cancelled.load(Relaxed)
             };
-            let result = platform::export(&job.preset, &job.settings, &job.path, report).await;
+            let result = async {
+                let atlas = job.atlas_path()?;
+                platform::export(&job.preset, &job.settings, &job.path, report).await?;
+                let Some(path) = atlas else { return Ok(()) };
+                let text = export::atlas(&job.settings, &job.path.file_name().unwrap_or_default().to_string_lossy());
+                Ok(platform::save(&path, text.as_bytes()).await?)
+            };
+            let result = result.await;
             (job, result)
         };
         let (estimate, worker) = (Estimate::new(wake.clone()), Worker::start(wake, serve));
-        Self { is_open: false, own: ForThisPreset::default(), estimate, worker, running: Vec::new() }
+        Self { is_open: false, own: ForThisPreset::default(), estimate, preview: None, worker, running: Vec::new() }
     }
 
-    pub fn start(&mut self, preset: Arc<Preset>, settings: Settings, path: PathBuf) {
+    pub fn start(&mut self, preset: Arc<Preset>, settings: Settings, has_atlas: bool, path: PathBuf) {
         self.estimate.withdraw();
-        let job = Arc::new(Job { preset, settings, path, thousandths: 0.into(), is_cancelled: false.into() });
+        let job =
+            Arc::new(Job { preset, settings, path, has_atlas, thousandths: 0.into(), is_cancelled: false.into() });
         self.running.push(job.clone());
         self.worker.send(job);
     }
@@ -99,11 +129,22 @@ impl Exporter {
     }
 
     /// `kept` are the settings that are remembered from one start to the next.
-    pub fn ui(&mut self, ctx: &Context, kept: &mut Settings, preset: &Arc<Preset>, commands: &mut Vec<Command>) {
+    pub fn ui(
+        &mut self,
+        ctx: &Context,
+        (kept, has_atlas): (&mut Settings, &mut bool),
+        preset: &Arc<Preset>,
+        commands: &mut Vec<Command>,
+    ) {
         if !self.is_open && !self.is_running() {
             return self.estimate.withdraw();
         }
         let mut settings = Settings { size: self.size(kept, preset), reveals_unseen: self.own.reveals_unseen, ..*kept };
+        let suited = preset.length.map(|_| kept.spanning(preset)).map(|suited| [suited.at, suited.seconds]);
+        if let Some(suited) = suited {
+            [settings.at, settings.seconds] =
+                self.own.span.filter(|&(over, _)| over == suited).map_or(suited, |(_, typed)| typed);
+        }
         let window =
             Window::new("Export").title_bar(false).resizable(false).anchor(Align2::RIGHT_TOP, vec2(-10.0, 50.0));
         window.show(ctx, |ui| {
@@ -117,14 +158,21 @@ impl Exporter {
             });
             let room = ctx.content_rect().height() - 165.0;
             let is_possible = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                ui.add_enabled_ui(!self.is_running(), |ui| self.choices_ui(ui, &mut settings, preset, commands)).inner
+                ui.add_enabled_ui(!self.is_running(), |ui| {
+                    self.choices_ui(ui, &mut settings, has_atlas, preset, commands)
+                })
+                .inner
             });
             ui.add_space(4.0);
             ui.horizontal(|ui| from_right(ui, |ui| self.last_row_ui(ui, settings, is_possible.inner, commands)));
         });
         self.own.size = preset.size.map(|fixed| (fixed, settings.size));
         self.own.reveals_unseen = settings.reveals_unseen;
+        self.own.span = suited.map(|suited| (suited, [settings.at, settings.seconds]));
+        let [at, seconds] = if suited.is_some() { [kept.at, kept.seconds] } else { [settings.at, settings.seconds] };
         *kept = Settings {
+            at,
+            seconds,
             size: if preset.size.is_some() { kept.size } else { settings.size },
             reveals_unseen: false,
             ..settings
@@ -141,13 +189,14 @@ impl Exporter {
         &mut self,
         ui: &mut Ui,
         settings: &mut Settings,
+        has_atlas: &mut bool,
         preset: &Arc<Preset>,
         commands: &mut Vec<Command>,
     ) -> Result<Option<u64>, ()> {
         self.own.unseen.take_if(|(of, size, _)| !Arc::ptr_eq(of, preset) || *size != settings.size);
         let (.., unseen) =
             *self.own.unseen.get_or_insert_with(|| (preset.clone(), settings.size, preset.unseen(settings.size)));
-        settings_ui(ui, settings, unseen);
+        settings_ui(ui, settings, has_atlas, unseen);
         if settings.format != Format::Mp4 && preset.is_opaque() {
             ui.horizontal(|ui| {
                 label_ui(ui, "Overlay").on_hover_text("Transparency comes from the palette of the bottom layer");
@@ -173,7 +222,29 @@ impl Exporter {
                 Err(())
             }
             // Code that is too slow to sample may still be exported.
-            answer => Ok(answer.and_then(|answer| answer.as_ref().ok().copied())),
+            answer => {
+                let (bytes, sheet) = answer.and_then(|answer| answer.as_ref().ok().cloned()).unzip();
+                if let Format::Sheet { .. } = settings.format {
+                    self.preview_ui(ui, sheet.flatten());
+                }
+                Ok(bytes)
+            }
+        }
+    }
+
+    /// It has one height, and keeps the last sheet until the next is drawn, so that nothing moves under the pointer.
+    fn preview_ui(&mut self, ui: &mut Ui, sheet: Option<Arc<ColorImage>>) {
+        if let Some(sheet) =
+            sheet.filter(|sheet| !self.preview.as_ref().is_some_and(|(shown, _)| Arc::ptr_eq(shown, sheet)))
+        {
+            self.preview = Some((sheet.clone(), ui.ctx().load_texture("sheet", sheet, TextureOptions::LINEAR)));
+        }
+        let (room, response) = ui.allocate_exact_size(vec2(ui.available_width(), 150.0), egui::Sense::hover());
+        ui.painter().rect_filled(room, theme::RADIUS, theme::WELL);
+        if let Some((_, texture)) = &self.preview {
+            let size = texture.resolution_vec2() * (room.shrink(4.0).size() / texture.resolution_vec2()).min_elem();
+            paint_thumbnail(ui, egui::Rect::from_center_size(room.center(), size), texture, 0);
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Preview of the sheet"));
         }
     }
 

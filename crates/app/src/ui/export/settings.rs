@@ -23,7 +23,7 @@ const FORMATS: [(Format, &str); 7] = [
 ];
 
 /// `unseen` is what the preset has that its pictures do not show.
-pub fn settings_ui(ui: &mut Ui, settings: &mut Settings, unseen: Option<&str>) {
+pub fn settings_ui(ui: &mut Ui, settings: &mut Settings, has_atlas: &mut bool, unseen: Option<&str>) {
     let row = |ui: &mut Ui, label: &str, contents: &mut dyn FnMut(&mut Ui)| {
         ui.push_id(label, |ui| {
             ui.horizontal(|ui| {
@@ -44,7 +44,11 @@ pub fn settings_ui(ui: &mut Ui, settings: &mut Settings, unseen: Option<&str>) {
         choice_ui(ui, &mut settings.format, &formats[..if platform::HAS_FILES { 7 } else { 4 }]);
     });
     if let Format::Sheet { columns } = &mut settings.format {
-        row(ui, "Columns", &mut |ui| _ = Number::new("Columns", 1..=1000, 0, "").speed(0.1).ui(ui, columns));
+        row(ui, "Columns", &mut |ui| {
+            Number::new("Columns", 1..=1000, 0, "").speed(0.1).ui(ui, columns);
+            ui.weak("padding");
+            Number::new("Padding", 0..=256, 0, " px").speed(0.1).ui(ui, &mut settings.padding);
+        });
     }
     row(ui, "Size", &mut |ui| {
         sides_ui(ui, &mut settings.size);
@@ -61,7 +65,19 @@ pub fn settings_ui(ui: &mut Ui, settings: &mut Settings, unseen: Option<&str>) {
             ui.weak("at");
             number(ui, "Frame rate", &mut settings.fps, 1.0..=240.0, " fps");
         });
+        if matches!(settings.format, Format::Sheet { .. } | Format::Sequence) {
+            row(ui, "Frames", &mut |ui| {
+                let mut frames = settings.frame_count();
+                if Number::new("Frames", 1..=10_000, 0, "").speed(0.1).ui(ui, &mut frames).changed() {
+                    settings.fps = frames as f64 / settings.seconds;
+                }
+            });
+        }
         ui.checkbox(&mut settings.is_loop, "Seamless loop");
+    }
+    if let Format::Sheet { .. } = settings.format {
+        ui.checkbox(has_atlas, "Atlas for game engines")
+            .on_hover_text("Aseprite's JSON, beside the sheet as NAME.atlas.json");
     }
     match unseen {
         _ if !settings.format.holds_preset() => {}

@@ -1,8 +1,10 @@
 //! The classic fire, as in Ferenc Deák's Linux Format series: feed the bottom with random heat, average
 //! neighbours, add sparkles. Rising noise that cools and bends the heat turns that smear into flames.
 
+mod detail;
 mod noise;
 mod sparks;
+mod wake;
 
 use std::slice::ChunksMut;
 
@@ -10,31 +12,37 @@ use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use rand::RngExt;
 
+use self::detail::Detail;
 use self::noise::{Noise, Octave};
 use self::sparks::Sparks;
+use self::wake::{Wake, Weather};
 use crate::clock::{DT, seconds};
-use crate::effect::{GLOWING, Input, Simulation};
+use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{
     Between, FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, mul_high, ramp, rng, round_wrapping,
     slots, vectors,
 };
+use crate::stencil::{PLACE, SOURCE_PARAMS, Stencil};
 use crate::stroke::Sweep;
-use crate::text::{Placement, Title};
 use crate::{Effect, Field, Seam, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "fire",
     title: "Fire",
     drag_hint: Some("Drag on the picture to set it alight"),
-    text: Some(TextParam { default: "", help: "Type to burn a title", group: "Text" }),
+    source: Source {
+        text: Some(TextParam { default: "", help: "Type to burn a title" }),
+        takes_artwork: true,
+        params: SOURCE_PARAMS,
+    },
+    place: Some(PLACE),
     shines: true,
     remembers: true,
-    poster_time: 4.0,
-    shades: GLOWING,
-    bytes_per_pixel: 5,
-    params: &[Settings::PARAMS, Placement::PARAMS],
-    palette: "fire",
+    bytes_per_pixel: 9,
+    params: Settings::PARAMS,
+    palette: Some("fire"),
     start: |size, seed| Box::new(Fire::new(size, seed)),
+    ..Effect::PLAIN
 };
 
 params!(Settings {
@@ -43,6 +51,8 @@ params!(Settings {
         speed: 0.1..2.0 = 0.66, "Speed", "heights/s", "How fast the flames rise";
         turbulence: 0.0..1.0 = 0.5, "Turbulence", "", "How much the flames twist";
         wind: -1.0..1.0 = 0.0, "Wind", "heights/s", "Leans the flames to the left or right";
+        detail: 0.0..1.0 = 0.0, "Detail", "", "Adds fine wisps and licking tips, and turns the sparks into embers";
+        scale: 0.3..2.0 = 1.0, "Scale", "times", "The size of the tongues; small sources want about a half";
     }
     "Fuel" {
         fuel: 0.2..1.5 = 1.0, "Fuel", "times", "How hot the flames start";
@@ -56,7 +66,10 @@ const WARP: &[Octave] = &[Octave::new(5.0, 5.0, 1.0), Octave::new(11.0, 11.0, 0.
 const COOLING: &[Octave] = &[Octave::new(10.4, 4.0, 1.0), Octave::new(23.4, 9.0, 0.7), Octave::new(49.4, 19.0, 0.4)];
 const BRUSH_RADIUS: f32 = 0.07;
 /// Letters are drawn at full heat, so their flames start cooler, to keep them readable.
-const TITLE_HEAT: f32 = 0.64;
+const FIGURE_HEAT: f32 = 0.68;
+const SHAPE_HEAT: f32 = 1.0;
+/// At full detail, how much of the flames shows through letters.
+const SHEER: f32 = 0.13;
 /// The cooling noise's value for average cooling.
 const USUAL_COOLING: f32 = 8192.0;
 /// Each row takes its grain from somewhere in a table this much longer than the widest row.
@@ -68,7 +81,7 @@ struct Fire {
     /// The picture, and below it the rows that rise into it next.
     heat: Plane,
     next: Plane,
-    /// How far the flames have risen, in picture heights, and the part of a row not yet moved.
+    /// How far the flames have risen, in picture heights at their scale, and the part of a row not yet moved.
     travel: f64,
     carry: f64,
     fuel: Noise,
@@ -76,7 +89,9 @@ struct Fire {
     cooling: Noise,
     grain: Vec<i16>,
     sparks: Sparks,
-    title: Title,
+    stencil: Stencil,
+    wake: Wake,
+    detail: Detail,
 }
 
 impl Fire {
@@ -95,19 +110,27 @@ impl Fire {
             cooling: Noise::new(size, [seed, 3], COOLING, 1.15),
             grain: (0..GRAIN_OFFSETS + Size::MAX_SIDE + MARGIN).map(|_| grain.random()).collect(),
             sparks: Sparks::default(),
-            title: Title::default(),
+            stencil: Stencil::default(),
+            wake: Wake::default(),
+            detail: Detail::new(size, seed),
         }
+    }
+
+    fn noises(&mut self) -> [&mut Noise; 5] {
+        [&mut self.fuel, &mut self.warp, &mut self.cooling, &mut self.detail.swirl, &mut self.detail.wisps]
     }
 
     /// Moves on by one tick, and returns the whole rows that the heat rises.
     fn rise(&mut self, settings: &Settings, input: &Input) -> usize {
+        let means = Settings::read(input.means);
+        self.noises().into_iter().for_each(|noise| noise.set_scale(settings.scale));
         if let Some(lap) = input.clock.lap.filter(|lap| lap.position == 0) {
-            let travel = f64::from(Settings::read(input.means).speed) * seconds(lap.length);
-            [&mut self.fuel, &mut self.warp, &mut self.cooling].into_iter().for_each(|noise| noise.repeat(travel));
+            let travel = f64::from(means.speed) * seconds(lap.length) / f64::from(means.scale);
+            self.noises().into_iter().for_each(|noise| noise.repeat(travel));
             (self.travel, self.carry) = (0.0, 0.0);
         }
         let rise = f64::from(settings.speed) * seconds(1);
-        self.travel += rise;
+        self.travel += rise / f64::from(means.scale);
         let rows = self.carry + rise * self.size.height() as f64;
         self.carry = rows.fract();
         rows as usize
@@ -121,11 +144,11 @@ impl Fire {
     /// Fills the rows that are about to rise into the picture.
     fn feed(&mut self, settings: &Settings, input: &Input, rows: usize) {
         let height = self.size.height();
-        let fuel = if self.title.is_empty() { settings.fuel } else { 0.0 };
-        let travel = self.travel - (self.carry + rows as f64) / height as f64;
+        let fuel = if self.stencil.is_empty() { settings.fuel } else { 0.0 };
+        let travel = self.travel - (self.carry + rows as f64) / (height as f64 * f64::from(settings.scale));
         let mut fed = ScratchRow::default();
         for y in height..=height + rows {
-            self.fuel.prepare(travel, y..y + 1, input.cpu, |noise| (0.9 + 0.3 * noise) * f32::from(FULL));
+            self.fuel.prepare(travel, y..y + 1, input.cpu, fuel_of);
             let Between { above, below, down } = self.fuel.row(travel, y);
             let noise = above[MARGIN..].iter().zip(&below[MARGIN..]).zip(self.grain_row(input, y));
             dispatch!(input.cpu.0, _simd => {
@@ -142,6 +165,9 @@ impl Fire {
 
     fn prepare_noise(&mut self, input: &Input) {
         let rows = 0..self.size.height();
+        if !self.wake.rows.is_empty() {
+            self.fuel.prepare(self.travel, self.wake.rows.clone(), input.cpu, fuel_of);
+        }
         self.warp.prepare(self.travel, rows.clone(), input.cpu, |noise| noise * 32767.0);
         self.cooling.prepare(self.travel, rows, input.cpu, |noise| {
             let noise = (0.51 + 0.7 * noise).clamp(0.0, 1.0);
@@ -151,13 +177,23 @@ impl Fire {
     }
 }
 
+#[inline(always)]
+fn fuel_of(noise: f32) -> f32 {
+    (0.9 + 0.3 * noise) * f32::from(FULL)
+}
+
 impl Simulation for Fire {
     fn tick(&mut self, input: &Input) {
         let settings = Settings::read(input.values);
         let rows = self.rise(&settings, input);
-        self.title.update(input, self.size);
+        self.stencil.follow_source(input, self.size);
         self.feed(&settings, input, rows);
-        self.title.emit(&mut self.heat, input.cpu, |_| TITLE_HEAT * settings.fuel);
+        self.wake.follow(
+            &self.stencil,
+            self.size,
+            (settings.speed * DT * self.size.height() as f32) as usize + 1,
+            input.cpu,
+        );
         Sweep::along(input.stroke, BRUSH_RADIUS)
             .for_each(|sweep| sweep.paint(&mut self.heat, self.size, 0.0, input.cpu));
         self.prepare_noise(input);
@@ -171,17 +207,23 @@ impl Simulation for Fire {
     }
 
     fn draw(&mut self, input: &Input, field: &mut Field) {
-        let width = self.size.width();
-        each_band(field.indices_mut(), width, 0.04, |top, band| {
-            dispatch!(input.cpu.0, _simd => {
-                for (y, row) in (top..).zip(band.chunks_mut(width)) {
-                    row.iter_mut().zip(self.heat.cells(y)).for_each(|(index, heat)| *index = (heat >> 6) as u8);
-                }
+        let (settings, width) = (Settings::read(input.values), self.size.width());
+        self.stencil.follow_source(input, self.size);
+        if settings.detail > 0.0 {
+            self.noises().into_iter().for_each(|noise| noise.set_scale(settings.scale));
+            let drip = if self.stencil.is_figure() { 0.0 } else { 1.0 };
+            self.detail.draw(&self.heat, self.travel, [settings.detail, settings.scale, drip], field, input.cpu);
+        } else {
+            each_band(field.indices_mut(), width, 0.04, |top, band| {
+                dispatch!(input.cpu.0, _simd => {
+                    for (y, row) in (top..).zip(band.chunks_mut(width)) {
+                        row.iter_mut().zip(self.heat.cells(y)).for_each(|(index, heat)| *index = (heat >> 6) as u8);
+                    }
+                });
             });
-        });
-        self.sparks.draw(field);
-        self.title.update(input, self.size);
-        self.title.draw(field, input.cpu);
+        }
+        self.sparks.draw(&settings, field);
+        self.stencil.draw(field, input.cpu, 0, |_| 255, SHEER * settings.detail);
     }
 
     fn resize(&mut self, size: Size) {
@@ -196,8 +238,8 @@ impl Simulation for Fire {
     }
 
     fn shows_all_text(&mut self, input: &Input) -> bool {
-        self.title.update(input, self.size);
-        self.title.is_all_in_view()
+        self.stencil.follow_source(input, self.size);
+        self.stencil.is_all_in_view()
     }
 }
 
@@ -223,6 +265,7 @@ fn burn<S: Simd>(
     let (subpixel, last_column) = (Subpixel::reaching(height / 12.0), width as i16 - 1);
     let per_speed = DT * height * subpixel.per_pixel();
     let decay = settings.decay * settings.speed * DT * f32::from(FULL) / USUAL_COOLING;
+    let fuel_gain = (settings.fuel * if fire.stencil.is_figure() { FIGURE_HEAT } else { SHAPE_HEAT } * 8192.0) as i16;
     let (mut averaged, mut offsets) = (ScratchRow::default(), ScratchRow::default());
     for (y, row) in (top..).zip(band) {
         // Rows that came in during this tick get only their part of it, or each tick would leave a stripe.
@@ -242,6 +285,15 @@ fn burn<S: Simd>(
             let heat = lerp::<S>([left, right, part]) - mul_high::<S>(lerp::<S>(cooling), decay);
             heat.max(0).store_slice(slot);
             columns += S::i16s::LEN as i16;
+        }
+        if fire.wake.rows.contains(&y) {
+            let (cooling, fuel) = (fire.cooling.row(fire.travel, y), fire.fuel.row(fire.travel, y));
+            fire.wake.kindle(
+                simd,
+                y,
+                &Weather { rise, offsets: &offsets, subpixel, cooling, decay: decay[0], fuel, fuel_gain },
+                row,
+            );
         }
         if settings.grain > 0.0 {
             roughen(simd, fire.grain_row(input, y), settings.grain, width, row);

@@ -25,6 +25,14 @@ struct Spark {
     radius: f32,
 }
 
+impl Spark {
+    /// In picture heights a second.
+    fn velocity(&self, settings: &Settings) -> [f32; 2] {
+        let weave = sin_turns(self.weave + self.age * self.lift) * (0.1 + 0.4 * settings.turbulence);
+        [settings.wind + weave * settings.speed, -(self.lift * settings.speed)]
+    }
+}
+
 pub struct Sparks(Vec<Spark>);
 
 impl Default for Sparks {
@@ -37,9 +45,8 @@ impl Sparks {
     pub fn tick(&mut self, settings: &Settings, heat: &Plane, size: Size, mut rng: impl Rng) {
         self.0.retain_mut(|spark| {
             spark.age += DT;
-            let weave = sin_turns(spark.weave + spark.age * spark.lift) * (0.1 + 0.4 * settings.turbulence);
-            spark.at.x += (settings.wind + weave * settings.speed) * DT;
-            spark.at.y -= spark.lift * settings.speed * DT;
+            let [across, down] = spark.velocity(settings);
+            spark.at = Point { x: spark.at.x + across * DT, y: spark.at.y + down * DT };
             spark.age < spark.life
         });
         for _ in 0..(settings.sparks * TRIES * size.aspect().min(WIDEST) + rng.random::<f32>()) as u32 {
@@ -59,12 +66,19 @@ impl Sparks {
         }
     }
 
-    pub fn draw(&self, field: &mut Field) {
-        let height = field.size().height() as f32;
+    /// With detail they are embers: thin, drawn out along their way, and twinkling as they tumble.
+    pub fn draw(&self, settings: &Settings, field: &mut Field) {
+        let (height, detail) = (field.size().height() as f32, settings.detail);
         for spark in &self.0 {
             let glow = (spark.age * 10.0).min(1.0) * (1.0 - spark.age / spark.life);
-            let radius = (spark.radius * height).max(0.9);
-            field.glow([spark.at.x * height, spark.at.y * height], [radius, radius * (1.0 + spark.lift)], 250.0 * glow);
+            let (at, radius) =
+                ([spark.at.x * height, spark.at.y * height], (spark.radius * (1.0 - 0.55 * detail) * height).max(0.9));
+            field.glow(at, [radius, radius * (1.0 + spark.lift * (1.0 - detail))], 250.0 * glow * (1.0 - detail));
+            if detail > 0.0 {
+                let twinkle = 0.8 + 0.2 * sin_turns(spark.weave * 7.0 + spark.age * 9.0 * spark.lift);
+                let from = [0, 1].map(|axis| at[axis] - spark.velocity(settings)[axis] * height * 1.6 * DT * detail);
+                field.streak(from, at, radius, 270.0 * glow.sqrt() * twinkle * (2.0 * detail).min(1.0));
+            }
         }
     }
 }

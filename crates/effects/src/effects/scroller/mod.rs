@@ -11,23 +11,25 @@ use rand::RngExt;
 use self::camera::{Camera, RowView};
 use self::strips::Strips;
 use crate::clock::{seconds, whole_turns};
-use crate::effect::{Input, Simulation};
+use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{Gather, MARGIN, ScratchRow, each_band, lerp, rng, slots};
-use crate::{Effect, Field, Seam, Size, TextParam, params};
+use crate::{Effect, Field, Material, Need, Seam, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "scroller",
     title: "Scroller",
-    drag_hint: None,
-    text: Some(TextParam { default: DEFAULT_TEXT, help: "Type the text that scrolls", group: "Text" }),
+    source: Source {
+        text: Some(TextParam { default: DEFAULT_TEXT, help: "Type the text that scrolls" }),
+        takes_artwork: false,
+        params: &[(Need::Text, Settings::PARAMS.split_at(3).1)],
+    },
     shines: true,
-    remembers: false,
     poster_time: 7.0,
     shades: &[(0.0, 0.0), (0.498, 0.98), (0.5, 0.0), (0.75, 0.55), (1.0, 0.8)],
-    bytes_per_pixel: 0,
-    params: &[Settings::PARAMS],
-    palette: "starfield",
+    params: Settings::PARAMS.split_at(3).0,
+    palette: Some("starfield"),
     start: |size, seed| Box::new(Scroller::new(size, seed)),
+    ..Effect::PLAIN
 };
 
 const DEFAULT_TEXT: &str = "EPISODE 256\nTHE LAST PALETTE\n\n\
@@ -71,16 +73,16 @@ impl Scroller {
     }
 
     /// The lines from the first one coming in to the last one having gone.
-    fn lines_per_pass(&mut self, settings: &Settings, text: &str) -> f64 {
-        self.strips.set_text(text, settings.line_width);
+    fn lines_per_pass(&mut self, settings: &Settings, material: &Material) -> f64 {
+        self.strips.set_text(material, settings.line_width);
         self.strips.line_count() as f64 + Camera::new(settings, self.size).lines_in_view()
     }
 
     /// The lines in one pass, and in a loop the whole passes that fit it, if any do.
     fn passes(&mut self, input: &Input, loop_seconds: f64) -> (f64, Option<f64>) {
         let means = Settings::read(input.means);
-        let lines =
-            self.lines_per_pass(&Settings { line_width: Settings::read(input.values).line_width, ..means }, input.text);
+        let lines = self
+            .lines_per_pass(&Settings { line_width: Settings::read(input.values).line_width, ..means }, input.material);
         (lines, whole_turns(f64::from(means.speed) * loop_seconds / lines))
     }
 
@@ -115,7 +117,7 @@ impl Simulation for Scroller {
         let camera = Camera::new(&settings, self.size);
         self.views.clear();
         self.views.extend((0..self.size.height()).map(|y| camera.view(y, self.position)));
-        self.strips.set_text(input.text, settings.line_width);
+        self.strips.set_text(input.material, settings.line_width);
         self.strips.prepare(self.views.iter().flatten());
         let width = self.size.width();
         each_band(field.indices_mut(), width, 0.1, |top, band| {

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::camera::RowView;
-use crate::text::{Bitmap, LINE_HEIGHT, Layout, Pen};
+use crate::Material;
+use crate::bitmap::Bitmap;
+use crate::text::{LINE_HEIGHT, Layout, Pen};
 
 /// Each level's lines are this much taller than the last's. Text is never shrunk by more, so it stays sharp.
 const LEVEL_RATIO: f32 = 1.3;
@@ -41,10 +43,10 @@ impl Default for Strips {
 }
 
 impl Strips {
-    pub fn set_text(&mut self, text: &str, line_width: f32) {
+    pub fn set_text(&mut self, material: &Material, line_width: f32) {
         // Whole ems, so that a moving slider does not redraw every line on every tick.
         let line_width = line_width.floor();
-        if self.layout.set_text(text) || self.line_width != line_width {
+        if self.layout.set_text(material) || self.line_width != line_width {
             self.line_width = line_width;
             self.layout.wrap(line_width);
             self.levels.iter_mut().flat_map(|level| &mut level.strips).for_each(|strip| strip.line = None);
@@ -77,7 +79,7 @@ impl Strips {
                 let strip = &mut strips[line % ring];
                 if strip.line.replace(line) != Some(line) {
                     strip.bitmap.clear(((self.line_width + 0.4) * em) as usize + 2, *rows);
-                    self.pen.draw_line(&mut strip.bitmap, self.layout.line(line), 0.0, em);
+                    self.pen.draw_line(&mut strip.bitmap, &self.layout, line, [0.0; 2], em);
                     let is_inked = |&y: &usize| strip.bitmap.row(y).iter().fold(0, |any, texel| any | texel) > 0;
                     strip.inked_rows =
                         (0..*rows).find(is_inked).unwrap_or(0)..(0..*rows).rfind(is_inked).map_or(0, |y| y + 1);

@@ -5,6 +5,7 @@
 mod density;
 mod flow;
 mod grid;
+mod light;
 mod wind;
 
 use std::f64::consts::TAU;
@@ -15,25 +16,29 @@ use self::density::Density;
 use self::flow::Flow;
 use self::wind::{Weather, Wind};
 use crate::clock::seconds;
-use crate::effect::{GLOWING, Input, Simulation};
+use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{both, rng, sin_turns};
+use crate::stencil::{PLACE, SOURCE_PARAMS, Stencil};
 use crate::stroke::Sweep;
-use crate::text::{Placement, Title};
 use crate::{Effect, Field, Point, Seam, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "smoke",
     title: "Smoke",
     drag_hint: Some("Drag on the picture to stir the smoke"),
-    text: Some(TextParam { default: "", help: "Type to make letters smoke", group: "Text" }),
+    source: Source {
+        text: Some(TextParam { default: "", help: "Type to make letters smoke" }),
+        takes_artwork: true,
+        params: SOURCE_PARAMS,
+    },
+    place: Some(PLACE),
     shines: true,
     remembers: true,
-    poster_time: 4.0,
-    shades: GLOWING,
     bytes_per_pixel: 5,
-    params: &[Settings::PARAMS, Placement::PARAMS],
-    palette: "smoke",
+    params: Settings::PARAMS,
+    palette: Some("smoke"),
     start: |size, seed| Box::new(Smoke::new(size, seed)),
+    ..Effect::PLAIN
 };
 
 params!(Settings {
@@ -46,9 +51,13 @@ params!(Settings {
         curl: 0.0..12.0 = 6.0, "Curl", "", "How much the eddies wind themselves up";
         draught: 0.0..1.5 = 0.3, "Draught", "heights/s²", "Restless air that ruffles the smoke";
     }
-    "Source" {
-        radius: 0.04..0.3 = 0.14, "Radius", "heights", "The size of the source, and of the pointer's stroke";
-        sway: 0.0..0.5 = 0.2, "Sway", "widths", "How far the source swings from side to side";
+    "Plume" {
+        radius: 0.04..0.3 = 0.14, "Radius", "heights", "The size of the usual source, and of the pointer's stroke";
+        sway: 0.0..0.5 = 0.2, "Sway", "widths", "How far the usual source swings from side to side";
+    }
+    "Light" {
+        light: 0.0..1.0 = 0.0, "Light", "", "Shades the smoke from one side, so that it looks solid";
+        light_angle: -180.0..180.0 = -50.0, "From", "degrees", "Where the light is, clockwise from straight above";
     }
 });
 
@@ -68,10 +77,10 @@ struct Smoke {
     next_flow: Flow,
     /// In turns.
     sway: f64,
-    /// Where the source was a tick ago, unless the pointer or a title stood in for it.
+    /// Where the source was a tick ago, unless the pointer or a stencil stood in for it.
     source: Option<Point>,
     draught_phases: [f32; 4],
-    title: Title,
+    stencil: Stencil,
 }
 
 impl Smoke {
@@ -86,7 +95,7 @@ impl Smoke {
             sway: 0.0,
             source: None,
             draught_phases: rng([seed.into()]).random(),
-            title: Title::default(),
+            stencil: Stencil::default(),
         }
     }
 
@@ -95,7 +104,7 @@ impl Smoke {
         self.sway = (self.sway + input.clock.turn(SWAYS_PER_SECOND, SWAYS_PER_SECOND, 0.0)).fract();
         let to = Point { x: self.size.aspect() * (0.5 + settings.sway * sin_turns(self.sway as f32)), y: SOURCE_DEPTH };
         let from = self.source.unwrap_or(to);
-        self.source = (input.stroke.is_empty() && self.title.is_empty()).then_some(to);
+        self.source = (input.stroke.is_empty() && self.stencil.is_empty()).then_some(to);
         self.source.map(|to| [from, to])
     }
 }
@@ -110,14 +119,15 @@ fn wisps(x: f32, time: f32) -> f32 {
 impl Simulation for Smoke {
     fn tick(&mut self, input: &Input) {
         let settings = Settings::read(input.values);
-        self.title.update(input, self.size);
+        self.stencil.follow_source(input, self.size);
         let swayed = self.sway(&settings, input);
         let path = swayed.as_ref().map_or(input.stroke, |path| path);
 
         let (smoke, carrier) = self.density.parts();
         Sweep::along(path, settings.radius).for_each(|sweep| sweep.paint(smoke, self.size, FOCUS, input.cpu));
         let time = (seconds(input.clock.tick) / TAU).fract() as f32;
-        self.title.emit(smoke, input.cpu, |x| TITLE_DENSITY * wisps(x, time));
+        let (least, varying) = if self.stencil.is_figure() { (0.0, TITLE_DENSITY) } else { (0.15, 0.6) };
+        self.stencil.emit(smoke, input.cpu, |x| least + varying * wisps(x, time));
         let weather = Weather { settings, path, time, phases: self.draught_phases };
         let blow = || {
             self.wind.blow(&weather, smoke, self.size, input.cpu);
@@ -130,9 +140,13 @@ impl Simulation for Smoke {
     }
 
     fn draw(&mut self, input: &Input, field: &mut Field) {
+        let Settings { light, light_angle, .. } = Settings::read(input.values);
         self.density.draw(field, input.cpu);
-        self.title.update(input, self.size);
-        self.title.draw(field, input.cpu);
+        if light > 0.0 {
+            light::shade(self.density.parts().0, light, light_angle / 360.0, field, input.cpu);
+        }
+        self.stencil.follow_source(input, self.size);
+        self.stencil.draw(field, input.cpu, 0, |_| 255, 0.0);
     }
 
     fn resize(&mut self, size: Size) {
@@ -148,7 +162,7 @@ impl Simulation for Smoke {
     }
 
     fn shows_all_text(&mut self, input: &Input) -> bool {
-        self.title.update(input, self.size);
-        self.title.is_all_in_view()
+        self.stencil.follow_source(input, self.size);
+        self.stencil.is_all_in_view()
     }
 }

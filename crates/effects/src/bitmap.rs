@@ -1,4 +1,7 @@
-/// How much of each pixel the letters cover, from 0 to 255.
+use crate::Cpu;
+use crate::kernel::Fit;
+
+/// How much of each pixel a shape covers, from 0 to 255.
 #[derive(Default)]
 pub struct Bitmap {
     pub width: usize,
@@ -23,25 +26,17 @@ impl Bitmap {
         self.coverage.len() / self.width.max(1)
     }
 
-    /// Fills itself with the middle of `large`, of which `ratio` pixels, from 1 to 250, go to one.
-    pub fn shrink(&mut self, large: &Self, ratio: f32) {
-        let span = |at: usize, side: usize, large_side: usize| {
-            let edge = |at: usize| (large_side as f32 / 2.0 + (at as f32 - side as f32 / 2.0) * ratio + 0.5) as usize;
-            edge(at).min(large_side)..edge(at + 1).min(large_side)
-        };
-        let (width, height, columns) = (self.width, self.height(), &mut self.column_sums);
-        for (y, row) in self.coverage.chunks_mut(width).enumerate() {
-            let rows = span(y, height, large.height());
-            columns.clear();
-            columns.resize(large.width, 0);
-            for y in rows.clone() {
-                columns.iter_mut().zip(large.row(y)).for_each(|(sum, &pixel)| *sum += u16::from(pixel));
-            }
-            for (x, pixel) in row.iter_mut().enumerate() {
-                let sums = &columns[span(x, width, large.width)];
-                *pixel =
-                    (sums.iter().copied().map(u32::from).sum::<u32>() / (sums.len() * rows.len()).max(1) as u32) as u8;
-            }
+    /// Fills its middle with `other` at another size. Enlarged edges are made crisp again.
+    pub fn draw_scaled(&mut self, other: &Self, zoom: f32, cpu: Cpu) {
+        let fit = Fit { centre: [self.width, self.height()].map(|side| side as f32 / 2.0), zoom, is_sharp: false };
+        fit.draw::<1>((other.coverage.as_chunks().0, other.width), (self.coverage.as_chunks_mut().0, self.width), cpu);
+        let is_two_tone =
+            || other.coverage.iter().filter(|level| (32..224).contains(*level)).count() < other.coverage.len() / 8;
+        if zoom > 1.0 && is_two_tone() {
+            let gain = (zoom.min(4.0) * 16.0) as i16;
+            self.coverage
+                .iter_mut()
+                .for_each(|level| *level = (128 + (((i16::from(*level) - 128) * gain) >> 4)).clamp(0, 255) as u8);
         }
     }
 

@@ -1,12 +1,14 @@
+mod source;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use effects::{Param, did_you_mean};
+use effects::{Lettering, Param, did_you_mean};
 use indexmap::IndexMap;
 use palette::Palette;
 
 use crate::code::{Code, SLIDER_PREFIX};
-use crate::{BLEND, Blend, Kind, Motion, OPACITY, PresetError};
+use crate::{ArtworkFile, BLEND, Blend, Kind, Motion, OPACITY, PresetError};
 
 pub const MAX_TEXT_BYTES: usize = 64 << 10;
 /// In characters, for a preset's name and a layer's.
@@ -58,6 +60,8 @@ pub struct Layer {
     /// Every parameter's, and perhaps `code.` ones that the code has no slider for just now.
     pub(crate) knobs: IndexMap<String, Knob>,
     text: String,
+    font: Option<Arc<Lettering>>,
+    artwork: Option<Arc<ArtworkFile>>,
     code: Option<Arc<Code>>,
     pub palette: Palette,
 }
@@ -73,6 +77,8 @@ impl Layer {
             seed: 1,
             knobs: IndexMap::new(),
             text: kind.text().map_or("", |text| text.default).into(),
+            font: None,
+            artwork: None,
             code: None,
             palette: kind.palette(),
         };
@@ -104,7 +110,7 @@ impl Layer {
         self.kind
     }
 
-    /// Takes another layer's effect with its settings and palette. The name, the seed, the code and the
+    /// Takes another layer's effect with its settings, source and palette. The name, the seed, the code and the
     /// opacity stay, and so does a blend that someone chose.
     pub fn take_effect_from(&mut self, other: &Self) {
         let blend = self.param(&BLEND.name).filter(|param| self.number(param) != param.default).map(|_| &*BLEND.name);
@@ -114,6 +120,7 @@ impl Layer {
         knobs.extend(self.knobs.drain(..).filter(|(name, _)| stays(name)));
         (self.kind, self.knobs, self.text, self.palette) =
             (other.kind, knobs, other.text.clone(), other.palette.clone());
+        (self.font, self.artwork) = (other.font.clone(), other.artwork.clone());
     }
 
     /// Takes another layer's code, with its sliders as they are set there.
@@ -202,6 +209,7 @@ impl Layer {
             }
             (None, Given::Text(text)) => {
                 self.text = text.into();
+                self.drop_stale_letters();
                 Ok(())
             }
         };
@@ -218,8 +226,12 @@ impl Layer {
 
     /// Replaces the code. Sliders that someone moved keep their values, and the rest follow the code's defaults.
     pub fn set_code(&mut self, text: Option<&str>) -> Result<(), PresetError> {
-        if text.is_some() && self.kind.effect().is_none() {
-            return Err(PresetError(format!("{} is a filter, and code goes over an effect", self.kind.name())));
+        if text.is_some() && !self.kind.takes_code() {
+            let what = if self.kind.effect().is_some() { "has its own colours" } else { "is a filter" };
+            return Err(PresetError(format!(
+                "{} {what}, and code goes over an effect with a palette",
+                self.kind.name()
+            )));
         }
         let old = std::mem::replace(&mut self.code, text.map(Code::new).transpose()?.map(Arc::new));
         for param in old.iter().flat_map(|code| code.sliders()) {
@@ -252,13 +264,6 @@ impl Layer {
         };
         let strays = self.params().filter(|param| !param.allows(self.number(param)));
         self.lost_sliders().map(lost).chain(strays.map(outside)).take(8).collect()
-    }
-
-    pub fn text_warning(&self) -> Option<String> {
-        let named = |c: char| format!("{c:?} (U+{:04X})", u32::from(c));
-        let missing: Vec<_> = effects::missing_characters(&self.text).into_iter().map(named).collect();
-        (!missing.is_empty())
-            .then(|| format!("the font lacks {}; it has Latin, Greek and Cyrillic", missing.join(", ")))
     }
 }
 

@@ -1,5 +1,8 @@
 //! What people hand over, by argument, dialog, drop or paste, told apart by its content.
 
+mod picture;
+mod svg;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,10 +10,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use palette::Palette;
 use palette::files::Noted;
-use scene::{Kind, MAX_PRESET_BYTES, Preset, share};
+use scene::{ArtworkFile, Kind, MAX_PRESET_BYTES, Preset, share};
+
+use crate::fonts;
 
 /// More than any preset or palette, and than the part of a picture that holds either.
 const MOST_BYTES_READ: usize = 2 * MAX_PRESET_BYTES;
+/// Enough for an uncompressed picture of 100 megapixels.
+const MOST_MEDIA_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,10 +43,19 @@ impl Input {
         Ok(Self { path: std::path::absolute(path).ok(), ..input })
     }
 
-    pub fn stream(name: &str, source: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        source.take(MOST_BYTES_READ as u64).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self::new(name, bytes))
+    pub fn stream(name: &str, mut source: impl Read) -> Result<Self> {
+        let mut input = Self::new(name, []);
+        let mut read_to = |input: &mut Self, length: usize| {
+            let rest = (length - input.bytes.len()) as u64;
+            source.by_ref().take(rest).read_to_end(&mut input.bytes).with_context(|| format!("cannot read {name}"))
+        };
+        if read_to(&mut input, MOST_BYTES_READ)? == MOST_BYTES_READ
+            && (input.is_font() || input.is_picture() && !input.is_preset())
+        {
+            read_to(&mut input, MOST_MEDIA_BYTES)?;
+            ensure!(input.bytes.len() < MOST_MEDIA_BYTES, "{name}: a picture or a font can be at most 512 MB");
+        }
+        Ok(input)
     }
 
     pub fn new(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
@@ -65,10 +81,13 @@ impl Input {
         }
     }
 
-    /// Whether it is meant as a preset, even a broken one, and not as a palette.
+    /// Whether it is meant as a preset, even a broken one, and not as a palette, a picture or a font.
     pub fn is_preset(&self) -> bool {
         if let Some(embedded) = export::embedded_preset(&self.bytes) {
-            return embedded.is_ok() || self.palette().is_err();
+            return embedded.is_ok();
+        }
+        if self.is_picture() || self.is_font() {
+            return false;
         }
         match self.form(&palette::decode_text(&self.bytes).0) {
             Some(Form::Json) => self.preset().is_ok() || !self.is_bare_palette(),
@@ -81,13 +100,35 @@ impl Input {
     }
 
     pub fn preset(&self) -> Result<(Preset, Form)> {
-        self.read_preset().with_context(|| self.name.clone())
+        let (mut preset, form) = self.read_preset().with_context(|| self.name.clone())?;
+        fonts::refresh_all(&mut preset);
+        Ok((preset, form))
+    }
+
+    pub fn is_picture(&self) -> bool {
+        picture::is_picture(&self.bytes)
+    }
+
+    pub fn artwork(&self) -> Result<ArtworkFile> {
+        picture::read(&self.bytes)
+            .and_then(|pixels| Ok(ArtworkFile::from_pixels(pixels)?))
+            .with_context(|| self.name.clone())
+    }
+
+    pub fn is_font(&self) -> bool {
+        fonts::is_font(&self.bytes) && self.palette().is_err()
+    }
+
+    /// Makes it one of the fonts at hand, and returns its name.
+    pub fn into_font(self) -> Result<String> {
+        fonts::open(self.bytes).context(self.name)
     }
 
     fn read_preset(&self) -> Result<(Preset, Form)> {
         if let Some(embedded) = export::embedded_preset(&self.bytes) {
             return Ok((embedded?, Form::Shared));
         }
+        ensure!(!self.is_picture(), "this is a picture, not a preset; to burn it, use fire with --image");
         ensure!(self.bytes.len() < MOST_BYTES_READ, "a preset can be at most 16 MB");
         let (text, is_malformed) = palette::decode_text(&self.bytes);
         let text = unfenced(&text);
