@@ -90,7 +90,7 @@ impl Input {
             return false;
         }
         match self.form(&palette::decode_text(&self.bytes).0) {
-            Some(Form::Json) => self.preset().is_ok() || !self.is_bare_palette(),
+            Some(Form::Json) => !self.is_bare_palette() || self.preset().is_ok(),
             form => form.is_some() || self.ending() == "json" && self.palette().is_err(),
         }
     }

@@ -15,6 +15,10 @@ pub const MAX_TEXT_BYTES: usize = 64 << 10;
 pub const MAX_NAME_LENGTH: usize = 200;
 pub(crate) const TEXT: &str = "text";
 
+pub(crate) fn is_too_long(name: &str) -> bool {
+    name.chars().nth(MAX_NAME_LENGTH).is_some()
+}
+
 /// A parameter's setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Knob {
@@ -138,7 +142,7 @@ impl Layer {
     /// An empty name gives it back its effect's.
     pub fn rename(&mut self, name: &str) -> Result<(), PresetError> {
         let name = name.trim();
-        if name.contains(['/', '=']) || name.chars().nth(MAX_NAME_LENGTH).is_some() {
+        if name.contains(['/', '=']) || is_too_long(name) {
             return Err(PresetError(format!(
                 "a layer cannot be called \"{name:.40}\": a name has at most 200 characters, and no / or ="
             )));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use effects::{Lettering, Material, Need, Param};
 
-use super::{Layer, MAX_NAME_LENGTH};
+use super::{Layer, is_too_long};
 use crate::{ArtworkFile, PresetError};
 
 impl Layer {
@@ -16,7 +16,7 @@ impl Layer {
     pub fn set_font(&mut self, font: Option<Lettering>) -> Result<(), PresetError> {
         let check = |font: &Lettering| match self.kind.text() {
             None => Err(format!("{} has no text", self.kind.name())),
-            _ if font.family.chars().nth(MAX_NAME_LENGTH).is_some() => Err("its name is over 200 characters".into()),
+            _ if is_too_long(&font.family) => Err("its name is over 200 characters".into()),
             _ => font.check(),
         };
         font.iter()

@@ -10,8 +10,8 @@ use serde_json::{Value as Json, json};
 use super::json_text::{lay_out, parse, slip, unique_keys};
 use super::{LENGTHS, MAX_PRESET_BYTES, Preset, check_count};
 use crate::code::SLIDER_PREFIX;
-use crate::layer::{Given, TEXT};
-use crate::{ArtworkFile, Kind, Knob, Layer, MAX_NAME_LENGTH, Motion, PresetError};
+use crate::layer::{Given, TEXT, is_too_long};
+use crate::{ArtworkFile, Kind, Knob, Layer, Motion, PresetError};
 
 const VERSION: u64 = 2;
 
@@ -71,10 +71,6 @@ fn check_version(version: Option<u64>) -> Result<(), PresetError> {
         Some(0) => refuse("\"version\" is 0, but versions start at 1"),
         _ => Ok(()),
     }
-}
-
-fn is_too_long(name: &str) -> bool {
-    name.chars().nth(MAX_NAME_LENGTH).is_some()
 }
 
 impl Preset {
