@@ -42,10 +42,10 @@ fn palette_simplify(bencher: Bencher) {
 }
 
 /// The largest list that each format holds.
-#[divan::bench(sample_count = 10, args = FORMATS.iter().filter(|format| !format.title.ends_with("array")).map(|format| format.ending))]
+#[divan::bench(sample_count = 10, args = FORMATS.iter().filter(|format| format.ending != "png").map(|format| format.ending))]
 fn palette_import(bencher: Bencher, ending: &str) {
     let colors = (0..65_536_u32).map(|i| Color(i.wrapping_mul(0x9e37_79b9).to_le_bytes()).with_alpha(255)).collect();
-    let bytes = files::Format::for_ending(ending).unwrap().write(&Ramp::Colors(colors).into(), "many").value;
+    let bytes = files::Format::for_ending(ending).unwrap().write(&Ramp::Colors(colors).into(), "many").bytes;
     bencher.bench(|| files::read(&bytes, ending).unwrap());
 }
 

@@ -29,7 +29,7 @@ fn shown_gif(file: &[u8]) -> (Vec<u8>, u16) {
 fn every_picture_format_is_exact() {
     let folder = Folder::new();
     let mut cycling_holes = builtin::preset("flame-overlay").unwrap();
-    cycling_holes.layers_mut()[0].palette.cycle = -0.7;
+    cycling_holes.layers_mut()[0].palette.cycling.speed = -0.7;
     folder.write("holes.json", cycling_holes.to_json());
     for preset in [
         "plasma",
@@ -182,7 +182,7 @@ fn scale_and_frame_rate_change_nothing_else() {
 fn assert_seamless(preset: &str, seconds: f64) {
     let (folder, mut grey) = (Folder::new(), builtin::preset(preset).unwrap());
     if let [only] = grey.layers_mut()
-        && only.palette.cycle == 0.0
+        && only.palette.cycling.speed == 0.0
     {
         only.palette = Palette::even([Color::BLACK, Color::WHITE]);
     }

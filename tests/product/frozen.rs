@@ -100,7 +100,7 @@ fn an_autosave_and_a_kept_palette_come_back() {
     window.until_shown("Palette Kept");
     window.click("Palette Kept");
     assert_eq!(window.layer().palette.ramp, open("smoke.json").layers()[0].palette.ramp);
-    assert_eq!(window.layer().palette.cycle, 0.05);
+    assert_eq!(window.layer().palette.cycling.speed, 0.05);
 }
 
 #[test]

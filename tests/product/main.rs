@@ -11,6 +11,7 @@ mod gallery;
 mod layers;
 mod model;
 mod monkey;
+mod palettes;
 mod picture;
 mod program;
 mod small_windows;

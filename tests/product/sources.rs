@@ -222,6 +222,9 @@ fn a_dropped_picture_asks_what_it_is_for_and_each_answer_is_one_step() {
         window.drop_file(path.clone());
         window.until_shown(answer);
         window.click(answer);
+        if expected.is_empty() {
+            window.click("Take List");
+        }
         let fed = window.preset().layers().iter().filter(|layer| layer.artwork().is_some());
         assert!(fed.map(|layer| layer.kind().name()).eq(expected) && *window.preset() != before, "{answer}");
         window.until_drawn();

@@ -74,9 +74,9 @@ fn the_picker_keeps_its_hue_through_black() {
     let mut window = Window::open(&folder, "smoke");
     window.click("Pick a colour");
     window.click("Hue");
-    window.drag("Saturation and value", vec2(-200.0, 200.0));
+    window.drag("Shade", vec2(-200.0, 200.0));
     assert_eq!(stops(&window)[1].color, Color::BLACK);
-    window.drag("Saturation and value", vec2(200.0, -200.0));
+    window.drag("Shade", vec2(200.0, -200.0));
     assert_eq!(stops(&window)[1].color.to_string(), "#00ffff");
 }
 

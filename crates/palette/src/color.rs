@@ -79,6 +79,21 @@ impl Color {
         self.components::<Oklab>()
     }
 
+    /// Lightness in 0..1, chroma, and hue in degrees.
+    pub fn to_oklch(self) -> [f32; 3] {
+        self.components::<Oklch>()
+    }
+
+    /// The most chroma that sRGB can show at a lightness and hue.
+    pub fn most_chroma(lightness: f32, hue: f32) -> f32 {
+        let is_shown = |chroma| {
+            Oklch::convert::<Srgb>([lightness, chroma, hue]).iter().all(|channel| (-0.002..=1.002).contains(channel))
+        };
+        (0..12)
+            .map(|halvings| 0.2 / (1 << halvings) as f32)
+            .fold(0.0, |chroma, more| if is_shown(chroma + more) { chroma + more } else { chroma })
+    }
+
     pub(crate) fn components<Space: ColorSpace>(self) -> [f32; 3] {
         let [r, g, b, _] = self.to_unit();
         Srgb::convert::<Space>([r, g, b])
@@ -88,6 +103,11 @@ impl Color {
         let [r, g, b] = Space::convert::<Srgb>(components);
         Self::from_unit([r, g, b, alpha])
     }
+}
+
+/// The `color` crate lacks the spelling "grey".
+pub(crate) fn parse_css(text: &str) -> Option<color::DynamicColor> {
+    color::parse_color(&text.to_ascii_lowercase().replace("grey", "gray")).ok()
 }
 
 impl From<color::DynamicColor> for Color {
@@ -103,7 +123,7 @@ impl FromStr for Color {
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
         // People often leave out the # of a hex code.
-        color::parse_color(text).or_else(|_| color::parse_color(&format!("#{text}"))).map(Self::from).map_err(|_| {
+        parse_css(text).or_else(|| parse_css(&format!("#{text}"))).map(Self::from).ok_or_else(|| {
             format!("\"{text:.40}\" is not a colour; write a CSS one, such as #ff8800, teal or oklch(70% 0.2 40)")
         })
     }

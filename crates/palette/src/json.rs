@@ -1,8 +1,10 @@
 //! A palette as presets store it, and the checks on the way in.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Hue, MAX_COLORS, MAX_CYCLE, Palette, Ramp, Space, Stop};
+use crate::{Color, Cycling, Hue, MAX_COLORS, MAX_CYCLE, Palette, Ramp, Space, Stop};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a palette with \"stops\" or \"colors\"")]
@@ -18,22 +20,29 @@ pub(crate) struct PaletteJson {
     #[serde(default)]
     cycle: f64,
     cycle_range: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    cycle_steps: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    cycle_bounces: bool,
 }
 
 impl From<Palette> for PaletteJson {
-    fn from(Palette { ramp, space, hue, cycle, cycle_range }: Palette) -> Self {
+    fn from(Palette { ramp, space, hue, cycling }: Palette) -> Self {
         let (stops, colors) = match ramp {
             Ramp::Stops(stops) => (Some(stops), None),
             Ramp::Colors(colors) => (None, Some(colors)),
         };
-        Self { space, hue, stops, colors, cycle, cycle_range: Some(cycle_range) }
+        let Cycling { speed: cycle, range, steps: cycle_steps, bounces: cycle_bounces } = cycling;
+        Self { space, hue, stops, colors, cycle, cycle_range: Some(range), cycle_steps, cycle_bounces }
     }
 }
 
 impl TryFrom<PaletteJson> for Palette {
     type Error = String;
 
-    fn try_from(PaletteJson { space, hue, stops, colors, cycle, cycle_range }: PaletteJson) -> Result<Self, String> {
+    fn try_from(json: PaletteJson) -> Result<Self, String> {
+        let PaletteJson { space, hue, stops, colors, cycle, cycle_range, cycle_steps: steps, cycle_bounces: bounces } =
+            json;
         let ramp = match (stops, colors) {
             (Some(mut stops), None) => {
                 check_count("stops", stops.len())?;
@@ -54,7 +63,7 @@ impl TryFrom<PaletteJson> for Palette {
         check_range("\"cycle\"", cycle, -MAX_CYCLE, MAX_CYCLE)?;
         check_range("the start of \"cycle_range\"", cycle_range[0], 0.0, 1.0)?;
         check_range("the end of \"cycle_range\"", cycle_range[1], cycle_range[0], 1.0)?;
-        Ok(Self { ramp, space, hue, cycle, cycle_range })
+        Ok(Self { ramp, space, hue, cycling: Cycling { speed: cycle, range: cycle_range, steps, bounces } })
     }
 }
 

@@ -3,12 +3,10 @@ use serde::{Deserialize, Serialize};
 use crate::blend::Blend;
 use crate::json::PaletteJson;
 use crate::stop::tidy;
-use crate::{Color, Hue, Space, Stop, Table};
+use crate::{Color, Cycling, Hue, Space, Stop, Table};
 
 /// The most colours or stops in a palette.
 pub const MAX_COLORS: usize = 65_536;
-/// The fastest colour cycling, in turns a second.
-pub const MAX_CYCLE: f64 = 30.0;
 
 /// The colours of a palette, from index 0 to 255. Neither kind is ever empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,15 +24,12 @@ pub struct Palette {
     pub ramp: Ramp,
     pub space: Space,
     pub hue: Hue,
-    /// Turns a second.
-    pub cycle: f64,
-    /// The part of 0..1 that cycles.
-    pub cycle_range: [f64; 2],
+    pub cycling: Cycling,
 }
 
 impl From<Ramp> for Palette {
     fn from(ramp: Ramp) -> Self {
-        Self { ramp, space: Space::default(), hue: Hue::default(), cycle: 0.0, cycle_range: [0.0, 1.0] }
+        Self { ramp, space: Space::default(), hue: Hue::default(), cycling: Cycling::default() }
     }
 }
 
@@ -66,6 +61,11 @@ impl Palette {
         Table(std::array::from_fn(|i| self.color_at(spread(i, 256))))
     }
 
+    /// How many equal bands the table has.
+    pub fn bands(&self) -> usize {
+        if let Ramp::Colors(colors) = &self.ramp { colors.len().min(256) } else { 256 }
+    }
+
     /// A list as it is, or a gradient's 256 entries.
     pub fn colors(&self) -> Vec<Color> {
         match &self.ramp {
@@ -93,8 +93,7 @@ impl Palette {
 
     /// Takes another palette's colours, and its cycling if it has any. Otherwise it goes on cycling as before.
     pub fn recolor(&mut self, other: Self) {
-        *self =
-            if other.cycle == 0.0 { Self { cycle: self.cycle, cycle_range: self.cycle_range, ..other } } else { other };
+        *self = if other.cycling.is_on() { other } else { Self { cycling: self.cycling, ..other } };
     }
 }
 

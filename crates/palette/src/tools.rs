@@ -1,7 +1,5 @@
 //! Edits of a whole palette.
 
-use color::Oklch;
-
 use crate::palette::spread;
 use crate::simplify::trace;
 use crate::stop::tidy;
@@ -115,7 +113,7 @@ impl Palette {
             return;
         }
         self.map_colors(|color| {
-            let [lightness, chroma, hue] = color.components::<Oklch>();
+            let [lightness, chroma, hue] = color.to_oklch();
             let lightness = (0.5 + (lightness - 0.5) * grade.contrast).clamp(0.0, 1.0);
             Color::oklch(lightness, chroma * grade.saturation, hue + grade.hue).with_alpha(color.alpha())
         });

@@ -1,4 +1,4 @@
-use palette::{Color, Cosine, Ease, Grade, Hue, Palette, Ramp, Space, Stop, shelf};
+use palette::{Color, Cosine, Cycling, Ease, Grade, Hue, Order, Palette, Ramp, Space, Stop, shelf};
 
 fn color(text: &str) -> Color {
     text.parse().unwrap()
@@ -121,11 +121,12 @@ fn simplify_finds_no_more_stops_than_the_gradient_had() {
 #[test]
 fn cycling_blends_between_entries_and_keeps_to_its_range() {
     let table = Palette::from(Ramp::Colors((0..=255).map(|i| Color::rgb([i % 2 * 200, i, 0])).collect())).table();
-    assert_eq!(table.cycled(3.0, [0.0, 1.0]), table);
-    assert_eq!(table.cycled(1.0 / 256.0, [0.0, 1.0])[11], table[10]);
-    assert_eq!(table.cycled(-1.0 / 256.0, [0.0, 1.0])[9], table[10]);
-    assert_eq!(table.cycled(0.25 / 256.0, [0.0, 1.0])[10].0[0], 50);
-    let part = table.cycled(0.3, [0.2, 0.4]);
+    let cycled = |turns, range| Cycling { range, ..Cycling::default() }.apply(&table, 256, turns);
+    assert_eq!(cycled(3.0, [0.0, 1.0]), table);
+    assert_eq!(cycled(1.0 / 256.0, [0.0, 1.0])[11], table[10]);
+    assert_eq!(cycled(-1.0 / 256.0, [0.0, 1.0])[9], table[10]);
+    assert_eq!(cycled(0.25 / 256.0, [0.0, 1.0])[10].0[0], 50);
+    let part = cycled(0.3, [0.2, 0.4]);
     assert!(part[..51] == table[..51] && part[103..] == table[103..] && part[60] != table[60]);
 }
 
@@ -161,4 +162,46 @@ fn any_palette_made_transparent_looks_the_same_over_black() {
             "{name}: {worst:?}"
         );
     }
+}
+
+fn list(text: &str) -> Palette {
+    Ramp::Colors(text.split(' ').map(|color| color.parse().unwrap()).collect()).into()
+}
+
+#[test]
+fn stepping_moves_whole_colours_round_or_there_and_back() {
+    let palette = list("000000 010000 020000 030000 040000");
+    let shown = |cycling: Cycling, turns: f64| {
+        let table = cycling.apply(&palette.table(), palette.bands(), turns);
+        assert_eq!(table.chunk_by(Color::eq).count(), 5);
+        [0, 52, 103, 154, 255].map(|entry| table[entry].0[0])
+    };
+    let stepping = Cycling { speed: 1.0, steps: true, ..Cycling::default() };
+    assert_eq!([0.19, 0.2, -0.19, -0.2].map(|turns| shown(stepping, turns)[0]), [0, 4, 0, 1]);
+    assert_eq!(shown(Cycling { range: [0.3, 0.7], ..stepping }, 0.4), [0, 3, 1, 2, 4]);
+    let bouncing = Cycling { bounces: true, ..stepping };
+    assert_eq!(
+        (0..9).map(|step| shown(bouncing, f64::from(step) / 8.0)[4]).collect::<Vec<_>>(),
+        [4, 3, 2, 1, 0, 1, 2, 3, 4]
+    );
+}
+
+#[test]
+fn lists_are_sorted_by_lightness_or_hue() {
+    let sorted = |order| {
+        let mut palette = list("white blue yellow black red green");
+        palette.sort(order);
+        palette
+    };
+    assert_eq!(sorted(Order::Lightness), list("black blue green red yellow white"));
+    assert_eq!(sorted(Order::Hue), list("black white red yellow green blue"));
+}
+
+#[test]
+fn a_fire_snapped_to_a_rainbow_stays_a_fire() {
+    let mut fire = shelf::get("fire").unwrap();
+    fire.snap(&list("blue yellow green black cyan white maroon magenta orange red navy").colors());
+    let mut shown = fire.colors();
+    shown.dedup();
+    assert_eq!(shown, list("black maroon red orange yellow white").colors());
 }

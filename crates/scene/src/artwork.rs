@@ -131,6 +131,17 @@ fn decode(url: &str) -> Result<Artwork, String> {
     if width.max(height) > MAX_ARTWORK_SIDE {
         return Err(format!("is {width}x{height}, but can be at most 2048 pixels a side; --image shrinks it"));
     }
+    check_png_table(&bytes).map_err(|problem| format!("cannot be read: {problem}"))?;
     let pixels = premultiplied(reader()?.decode().map_err(damaged)?.into_rgba8());
     Ok(Artwork::from_premultiplied(Size::new(width as usize, height as usize)?, pixels))
+}
+
+/// The png crate panics when it expands a colour table of an impossible length. Any other file passes.
+pub fn check_png_table(file: &[u8]) -> Result<(), &'static str> {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_ignore_text_chunk(true);
+    match decoder.read_info().ok().and_then(|reader| Some(reader.info().palette.as_ref()?.len())) {
+        Some(length) if !length.is_multiple_of(3) || length > 3 * 256 => Err("its colour table is damaged"),
+        _ => Ok(()),
+    }
 }

@@ -32,7 +32,7 @@ mod render;
 pub mod surprise;
 
 pub use self::image::Image;
-pub use artwork::{ArtworkFile, MAX_ARTWORK_SIDE};
+pub use artwork::{ArtworkFile, MAX_ARTWORK_SIDE, check_png_table};
 pub use blend::{BLEND, Blend, OPACITY};
 pub use dither::threshold;
 pub use filters::Filter;

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use effects::Size;
 
 const TERMS: &str = "\
 PRESET is a built-in name or any effect or filter (see `demolab list`), a .json or .wgsl file,
 `-` for JSON on standard input, a picture that demolab exported, or a share code or link.
-PALETTE is a built-in name, a palette file, or a CSS gradient.";
+PALETTE is a built-in name, a palette file, any picture or text with colours in it, or typed
+colours, a CSS gradient or a Coolors link.";
 
 /// A live-coding workbench for demo effects. With no command, opens the window.
 #[derive(Parser)]
@@ -38,15 +39,7 @@ pub enum Command {
     Share(Chosen),
     /// Print or convert a palette
     #[command(after_help = TERMS)]
-    Palette {
-        palette: PathBuf,
-        /// Write a .gpl, .ggr, .pal, .act, .map, .hex, .txt, .png, .css, .json, .rs, .h or .wgsl file
-        #[arg(short, long, value_name = "FILE")]
-        output: Option<PathBuf>,
-        /// Resample to this many colours
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=palette::MAX_COLORS as i64))]
-        colors: Option<u32>,
-    },
+    Palette(Convert),
     /// List the effects with their parameters, and the built-in presets and palettes
     List {
         /// As JSON
@@ -55,6 +48,32 @@ pub enum Command {
     },
     /// Print the script that completes demolab's commands in a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Convert {
+    pub palette: PathBuf,
+    /// Write a .gpl, .ggr, .pal, .act, .map, .hex, .txt, .png, .css, .json, .rs, .h or .wgsl file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Which of the file's palettes, by name or number; a photo has `gradient` and `list`
+    #[arg(long, value_name = "NAME")]
+    pub pick: Option<String>,
+    /// Resample to this many colours, or take as many of a photo's most telling ones
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=palette::MAX_COLORS as i64))]
+    pub colors: Option<u32>,
+    /// Put the colours in order
+    #[arg(long, value_name = "BY")]
+    pub sort: Option<SortBy>,
+    /// Replace each colour by the nearest of another palette's
+    #[arg(long, value_name = "PALETTE")]
+    pub snap: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SortBy {
+    Lightness,
+    Hue,
 }
 
 #[derive(Args)]

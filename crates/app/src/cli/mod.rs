@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and all else to standard error.
 
 mod args;
+mod convert;
 mod list;
 mod render;
 mod resolve;
@@ -12,7 +13,6 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
-use palette::files::{FORMATS, Format};
 use scene::{Preset, share};
 
 use self::args::{Chosen, Cli, Command};
@@ -67,7 +67,7 @@ fn run(cli: Cli) -> Result<()> {
                 .inspect(|warning| warn(format!("{warning}; send the file that `demolab show` prints")));
             print(code + "\n")
         }
-        Some(Command::Palette { palette, output, colors }) => convert_palette(&palette, output.as_deref(), colors),
+        Some(Command::Palette(args)) => convert::run(&args),
         Some(Command::List { json }) => print(if json { list::json() } else { list::text() }),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -94,24 +94,4 @@ fn refuse_to_replace<'a>(inputs: impl IntoIterator<Item = &'a Path>, output: &Pa
         ))),
         None => Ok(()),
     }
-}
-
-fn convert_palette(argument: &Path, output: Option<&Path>, count: Option<u32>) -> Result<()> {
-    let mut palette = resolve::palette(argument)?;
-    if let Some(count) = count {
-        palette.posterize(count as usize);
-    }
-    let Some(path) = output.filter(|path| path.as_os_str() != "-") else {
-        return print(palette.colors().iter().map(|color| color.to_hex8() + "\n").collect::<String>());
-    };
-    refuse_to_replace(resolve::palette_file(argument), path)?;
-    let (name, ending) = (path.display(), path.extension().unwrap_or_default().to_string_lossy());
-    let format = Format::for_ending(&ending).ok_or_else(|| {
-        let endings: Vec<_> = FORMATS.iter().map(|format| format.ending).collect();
-        WrongUsage(format!("{name}: the ending picks the format: .{}", endings.join(", .")))
-    })?;
-    let written = format.write(&palette, &path.file_stem().unwrap_or_default().to_string_lossy());
-    export::write_whole(path, &written.value).with_context(|| format!("cannot write {name}"))?;
-    written.notes.iter().for_each(|note| warn(format!("{name}: {note}")));
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use effects::did_you_mean;
+use palette::files::Found;
 use palette::{Palette, shelf};
 use scene::code::CodeError;
 use scene::{Kind, Layer, Preset, share};
@@ -167,17 +168,56 @@ pub fn palette_file(argument: &Path) -> Option<&Path> {
 }
 
 pub fn palette(argument: &Path) -> Result<Palette> {
+    picked_palette(argument, None, None)
+}
+
+/// The one that `pick` names, or the usual one, made of `count` colours.
+pub fn picked_palette(argument: &Path, pick: Option<&str>, count: Option<usize>) -> Result<Palette> {
+    let (name, found) = palettes(argument)?;
+    let choices = found.choices(count.unwrap_or(Found::USUAL_COUNT));
+    let names = || {
+        let named =
+            (1..).zip(&choices).map(|(number, choice)| format!("{number} {}", choice.name).trim_end().to_owned());
+        named.collect::<Vec<_>>().join(", ")
+    };
+    let place = match pick {
+        Some(pick) => (choices.iter().position(|choice| choice.name.eq_ignore_ascii_case(pick)))
+            .or(pick
+                .parse::<usize>()
+                .ok()
+                .and_then(|number| number.checked_sub(1))
+                .filter(|&place| place < choices.len()))
+            .with_context(|| format!("--pick: {name} has no \"{pick:.60}\", only {}", names()))?,
+        // A picture's own colours are in no order that could be resampled.
+        None if count.is_some() && found.photo.is_some() && !found.has_table() => choices.len() - 1,
+        None => 0,
+    };
+    if pick.is_none() && found.stored().len() > 1 {
+        warn(format!(
+            "{name}: the first of its palettes was taken; `demolab palette --pick` takes any of {:.400}",
+            names()
+        ));
+    }
+    let mut choice = choices[place].clone();
+    choice.notes.iter().for_each(|note| warn(format!("{name}: {note}")));
+    count.filter(|_| place < found.stored().len()).inspect(|&count| choice.palette.posterize(count));
+    Ok(choice.palette)
+}
+
+/// With what messages call them.
+fn palettes(argument: &Path) -> Result<(String, Found)> {
     let text = argument.to_string_lossy();
     if let Some(palette) = shelf::get(&text) {
-        return Ok(palette);
+        return Ok((text.into(), palette.into()));
     }
-    let is_typed = text.to_lowercase().contains("gradient(") || text.trim_start().starts_with('#');
+    let lower = text.to_lowercase();
+    let is_typed =
+        ["gradient(", "rgb(", "rgba(", "hsl(", "oklch(", "coolors.co/"].iter().any(|sign| lower.contains(sign))
+            || text.trim_start().starts_with('#');
     let input = match &*text {
         "-" => Input::stream("standard input", std::io::stdin().lock())?,
         typed if is_typed && !argument.exists() => Input::new("the palette argument", typed),
         _ => file(argument, "palette", shelf::names())?,
     };
-    let read = input.palette()?;
-    read.notes.iter().for_each(|note| warn(format!("{}: {note}", input.name)));
-    Ok(read.value)
+    Ok((input.name.clone(), input.palettes()?))
 }

@@ -3,13 +3,14 @@
 mod picture;
 mod svg;
 
+use std::borrow::Borrow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use palette::Palette;
-use palette::files::Noted;
+use anyhow::{Context, Result, anyhow, ensure};
+use image::RgbaImage;
+use palette::files::{Found, Pixels};
 use scene::{ArtworkFile, Kind, MAX_PRESET_BYTES, Preset, share};
 
 use crate::fonts;
@@ -91,12 +92,13 @@ impl Input {
         }
         match self.form(&palette::decode_text(&self.bytes).0) {
             Some(Form::Json) => !self.is_bare_palette() || self.preset().is_ok(),
-            form => form.is_some() || self.ending() == "json" && self.palette().is_err(),
+            form => form.is_some() || self.ending() == "json" && self.palettes().is_err(),
         }
     }
 
     fn is_bare_palette(&self) -> bool {
-        serde_json::from_str::<Palette>(&palette::decode_text(&self.bytes).0).is_ok()
+        let text = palette::decode_text(&self.bytes).0;
+        !["\"effect\"", "\"layers\"", "\"params\""].iter().any(|key| text.contains(key)) && self.palettes().is_ok()
     }
 
     pub fn preset(&self) -> Result<(Preset, Form)> {
@@ -116,7 +118,7 @@ impl Input {
     }
 
     pub fn is_font(&self) -> bool {
-        fonts::is_font(&self.bytes) && self.palette().is_err()
+        fonts::is_font(&self.bytes) && self.palettes().is_err()
     }
 
     /// Makes it one of the fonts at hand, and returns its name.
@@ -147,8 +149,33 @@ impl Input {
         Ok((preset, form))
     }
 
-    pub fn palette(&self) -> Result<Noted<Palette>> {
-        palette::files::read(&self.bytes, &self.ending()).with_context(|| self.name.clone())
+    pub fn palettes(&self) -> Result<Found> {
+        self.read_palettes(|| picture::read(&self.bytes))
+    }
+
+    /// For a picture that may be wanted as either. It is decoded once.
+    pub fn artwork_and_palettes(&self) -> (Result<ArtworkFile>, Result<Found>) {
+        match picture::read(&self.bytes).with_context(|| self.name.clone()) {
+            Ok(pixels) => {
+                let palettes = self.read_palettes(|| Ok(&pixels));
+                (ArtworkFile::from_pixels(pixels).with_context(|| self.name.clone()), palettes)
+            }
+            Err(error) => (Err(error), self.read_palettes(|| Err::<RgbaImage, _>(anyhow!("it cannot be drawn")))),
+        }
+    }
+
+    fn read_palettes<P: Borrow<RgbaImage>>(&self, decode: impl FnOnce() -> Result<P>) -> Result<Found> {
+        // An SVG's gradients say more than its pixels do.
+        let has_gradients = || svg::is_svg(&self.bytes) && palette::decode_text(&self.bytes).0.contains("<stop");
+        let read = || match self.is_picture() && !has_gradients() {
+            true => decode().and_then(|picture| {
+                let picture = picture.borrow();
+                let pixels = Pixels { width: picture.width() as usize, rgba: picture.as_chunks().0 };
+                Ok(palette::files::read_picture(&self.bytes, pixels)?)
+            }),
+            false => Ok(palette::files::read(&self.bytes, &self.ending())?),
+        };
+        read().with_context(|| self.name.clone())
     }
 }
 

@@ -26,6 +26,7 @@ fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
+    ensure!(width.min(height) > 0, "the picture has no pixels");
     ensure!(
         u64::from(width) * u64::from(height) <= MOST_PIXELS,
         "it is {width}x{height}, but a picture can have at most 100 megapixels"
@@ -43,6 +44,7 @@ pub fn read(bytes: &[u8]) -> Result<RgbaImage> {
         return svg::read(bytes);
     }
     ensure!(format(bytes) != Some(ImageFormat::Jpeg) || is_whole_jpeg(bytes), "the picture is cut off");
+    scene::check_png_table(bytes).map_err(anyhow::Error::msg)?;
     let mut decoder = decoder(bytes)?;
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;

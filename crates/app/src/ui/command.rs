@@ -46,6 +46,8 @@ pub enum Command {
     AddLayers(Vec<Layer>),
     CopyLayer(LayerId),
     CopyText(String),
+    /// The selected layer.
+    Recolor(palette::Palette),
     ExportPalette(&'static palette::files::Format),
     Export(export::Settings),
 }

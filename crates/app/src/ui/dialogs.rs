@@ -7,11 +7,12 @@ use super::fields::replacing_ui;
 use super::theme;
 use super::widgets::{caption_ui, from_right, primary};
 
-const STOP_KEYS: [(&str, &str); 7] = [
+const STOP_KEYS: [(&str, &str); 8] = [
     ("Click the bar", "Add a stop"),
     ("Shift+click", "Select several"),
     ("Ctrl+A", "Select all"),
     ("← →", "Nudge; with Shift, further"),
+    ("Alt+← →", "Move a list's colour"),
     ("Ctrl+D", "Duplicate"),
     ("Ctrl+C, Ctrl+V", "Copy and paste the colour"),
     ("Delete", "Delete"),

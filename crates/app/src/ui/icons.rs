@@ -21,6 +21,7 @@ pub enum Icon {
     Move,
     Eye,
     ShutEye,
+    Eyedropper,
 }
 
 impl Icon {
@@ -63,6 +64,11 @@ impl Icon {
                     lid(-1.0);
                     painter.circle_filled(centre, 1.8, color);
                 }
+            }
+            Self::Eyedropper => {
+                stroke(1.2, &[(0.0, -2.2), (-5.0, 2.8), (-5.6, 5.6), (-2.8, 5.0), (2.2, 0.0)]);
+                stroke(1.5, &[(-1.6, -4.0), (4.0, 1.6)]);
+                stroke(3.4, &[(1.2, -1.2), (5.0, -5.0)]);
             }
             Self::Move => {
                 for (x, y) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {

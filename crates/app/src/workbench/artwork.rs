@@ -5,12 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use effects::Effect;
 use egui::Context;
-use palette::Palette;
-use palette::files::Noted;
 use scene::{ArtworkFile, Kind};
 
 use super::Workbench;
 use super::transfers::Arrival;
+use crate::ui::studio::Chooser;
 use crate::ui::{Command, dialogs, notices};
 use crate::{builtin, fonts};
 
@@ -19,7 +18,7 @@ pub struct LoosePicture {
     pub name: String,
     pub artwork: Arc<ArtworkFile>,
     /// If it can be read as one.
-    pub palette: Option<Noted<Palette>>,
+    pub palettes: Option<Chooser>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +62,7 @@ impl Workbench {
             );
         }
         uses.extend(
-            (picture.palette.is_some() && kind.has_palette()).then(|| (Use::Palette, "Take its palette".into())),
+            (picture.palettes.is_some() && kind.has_palette()).then(|| (Use::Palette, "Take its palette".into())),
         );
         let Some(answer) = dialogs::choice_ui(ctx, "What is this picture for?", &picture.name, &uses) else {
             return Ok(());
@@ -75,8 +74,8 @@ impl Workbench {
                 layer.set_artwork(Some(picture.artwork));
                 self.run(ctx, Command::AddLayers(vec![layer]))
             }
-            Some((LoosePicture { name, palette: Some(palette), .. }, _)) => {
-                self.take_arrival(ctx, Arrival::Palette(palette, name))
+            Some((LoosePicture { palettes: Some(chooser), .. }, _)) => {
+                self.take_arrival(ctx, Arrival::Palettes(chooser))
             }
             _ => Ok(()),
         }

@@ -49,6 +49,7 @@ impl Workbench {
                     .copy_text(format!("{LAYER_MARK}{code}"), "Layer copied. Paste it here or in another window.");
             }
             Command::CopyText(text) => self.transfers.copy_text(text, "Copied"),
+            Command::Recolor(colors) => self.edit_palette(|_, palette| palette.recolor(colors))?,
             Command::ExportPalette(format) => {
                 let palette = self.panels.selected(&mut self.work).palette.clone();
                 self.ask_to_save(Output::Palette(format, palette));

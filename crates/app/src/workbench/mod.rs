@@ -24,6 +24,7 @@ use self::transfers::Transfers;
 use crate::live::{Frame, Live, View};
 use crate::platform;
 use crate::ui::export::Exporter;
+use crate::ui::studio::Chooser;
 use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, source, theme};
 use crate::work::{Change, Files, Library, PieceId, Preferences, Work};
 use crate::worker::Wake;
@@ -43,6 +44,7 @@ pub struct Workbench {
     code_guard: CodeGuard,
     closing: Closing,
     loose_picture: Option<LoosePicture>,
+    chooser: Option<Chooser>,
     shows_shortcuts: bool,
     commands: Vec<Command>,
     last: LastFrame,
@@ -103,6 +105,7 @@ impl Workbench {
             transfers: Transfers::new(ctx, uses_system),
             closing: Closing::default(),
             loose_picture: None,
+            chooser: None,
             shows_shortcuts: false,
             commands: Vec::new(),
         }
@@ -170,6 +173,7 @@ impl Workbench {
         self.shows_shortcuts = self.shows_shortcuts && dialogs::shortcuts_ui(ctx);
         self.transfers.ui();
         report(ctx, self.loose_picture_ui(ctx));
+        report(ctx, self.chooser_ui(ctx));
         if let Some(takes_file) = self.work.has_conflict().then(|| dialogs::conflict_ui(ctx)).flatten() {
             report(ctx, self.work.resolve_conflict(takes_file));
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use egui::{Context, Event};
-use palette::Color;
+use palette::{Color, Ramp};
 use scene::share;
 
 use super::Workbench;
@@ -12,6 +12,7 @@ use super::commands::LAYER_MARK;
 use super::transfers::{Arrival, Import, Output};
 use crate::input::Form;
 use crate::platform;
+use crate::ui::studio::snapped;
 use crate::ui::{Command, fields, notices};
 use crate::work::{Change, FileJob, FileNews, Home, LibraryNews, Opening};
 
@@ -55,7 +56,30 @@ impl Workbench {
         Ok(())
     }
 
-    fn edit_palette(&mut self, change: impl FnOnce(&mut super::Panels, &mut palette::Palette)) -> Result<()> {
+    /// Asks which of a file's palettes to take, and shows the one that is pointed at.
+    pub(super) fn chooser_ui(&mut self, ctx: &Context) -> Result<()> {
+        let Some(chooser) = &mut self.chooser else { return Ok(()) };
+        let (answer, present) = (chooser.ui(ctx), self.panels.selected(&mut self.work).palette.clone());
+        if let Some(tried) = chooser.tried().filter(|_| answer.is_none()) {
+            self.panels.preview.palette.insert(present.clone()).recolor(tried.palette.clone());
+        }
+        let Some((chooser, Some(choice))) = answer.and_then(|answer| Some((self.chooser.take()?, answer))) else {
+            return Ok(());
+        };
+        let news = format!("{} is now the palette", chooser.name);
+        // A list is seldom in an order that suits the effect.
+        match snapped(&present, &choice.palette).filter(|_| matches!(choice.palette.ramp, Ramp::Colors(_))) {
+            Some(palette) => notices::offer(ctx, news, "Snap my gradient to it", Command::Recolor(palette)),
+            None => notices::news(ctx, news),
+        }
+        tell_notes(ctx, choice.notes);
+        self.edit_palette(|_, palette| palette.recolor(choice.palette))
+    }
+
+    pub(super) fn edit_palette(
+        &mut self,
+        change: impl FnOnce(&mut super::Panels, &mut palette::Palette),
+    ) -> Result<()> {
         let place = self.panels.layers.place(self.work.preset());
         let kind = self.work.preset().layers()[place].kind();
         ensure!(kind.has_palette(), "{} has no palette. Select a layer that has one.", kind.title());
@@ -74,11 +98,7 @@ impl Workbench {
             Arrival::Artwork(artwork) => self.take_artwork(artwork)?,
             Arrival::LoosePicture(picture) => self.loose_picture = Some(picture),
             Arrival::Font(name) => self.take_font(ctx, &name)?,
-            Arrival::Palette(read, name) => {
-                self.edit_palette(|_, palette| palette.recolor(read.value))?;
-                notices::news(ctx, format!("{name} is now the palette"));
-                tell_notes(ctx, read.notes);
-            }
+            Arrival::Palettes(chooser) => self.edit_palette(|_, _| ()).map(|()| self.chooser = Some(chooser))?,
             Arrival::Destination(output, path) => self.write_out(ctx, output, path)?,
         }
         Ok(())
@@ -102,7 +122,7 @@ impl Workbench {
             Output::Palette(format, palette) => {
                 let written = format.write(&palette, &path.file_stem().unwrap_or_default().to_string_lossy());
                 tell_notes(ctx, written.notes);
-                self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.value)) });
+                self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.bytes)) });
             }
             Output::Export(preset, settings) => self.exporter.start(preset, settings, self.preferences.has_atlas, path),
         }

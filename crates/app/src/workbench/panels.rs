@@ -10,7 +10,7 @@ use crate::ui::layers::{Layers, Picker};
 use crate::ui::params::{self, Place};
 use crate::ui::source::FontPicker;
 use crate::ui::stats::Stats;
-use crate::ui::studio::{Preview, Studio, Usage};
+use crate::ui::studio::{Preview, Shown, Studio, Usage};
 use crate::ui::top_bar::{self, Status};
 use crate::ui::widgets::{add_button_ui, caption_ui, from_right, padded, popover, send, tabs_ui};
 use crate::ui::{Action, Command, canvas, notices, placing, theme, transport};
@@ -330,8 +330,10 @@ impl Panels {
         self.gallery.ui(ui, library, &mut self.thumbnails, &open, commands);
     }
 
-    fn studio_ui(&mut self, ui: &mut Ui, Desk { work, live, library, commands, .. }: &mut Desk) {
-        let usage = Usage { histogram: live.frame.as_ref().map(|frame| &frame.histogram), pointed: self.pointed };
+    fn studio_ui(&mut self, ui: &mut Ui, Desk { work, live, library, fixed_size, commands, .. }: &mut Desk) {
+        let (frame, rect) = (live.frame.as_ref(), canvas::picture_rect(ui, self.picture_area, *fixed_size));
+        let picture = frame.map(|frame| Shown { image: &frame.image, rect });
+        let usage = Usage { histogram: frame.map(|frame| &frame.histogram), pointed: self.pointed, picture };
         self.for_layer(ui, work, |panels, ui, layer, _| {
             if layer.kind().has_palette() {
                 panels.preview =

@@ -8,13 +8,13 @@ use egui::Context;
 use export::{Format, Settings};
 use image::ImageEncoder;
 use palette::Palette;
-use palette::files::Noted;
 use scene::{ArtworkFile, Picture, Preset};
 
 use super::artwork::LoosePicture;
 use crate::input::{Form, Input};
 use crate::platform::{self, Answer};
 use crate::ui::path_prompt::{PathPrompt, with_ending};
+use crate::ui::studio::Chooser;
 use crate::ui::{dialogs, notices};
 use crate::work::PieceId;
 
@@ -56,6 +56,7 @@ impl Import {
     }
 
     fn interpret(self, input: Input) -> Result<Arrival> {
+        let name = Path::new(&input.name).file_name().unwrap_or_default().display().to_string();
         Ok(match self {
             Self::Layers => Arrival::Layers(input.preset()?.0),
             Self::Picture => Arrival::Artwork(input.artwork()?.into()),
@@ -64,12 +65,15 @@ impl Import {
                 input.preset().map(|(preset, form)| Arrival::Preset(preset, form, input.path))?
             }
             Self::Anything if input.is_font() => Arrival::Font(input.into_font()?),
-            Self::Anything if input.is_picture() => {
-                let (artwork, palette) = (input.artwork()?.into(), input.palette().ok());
-                let name = Path::new(&input.name).file_name().unwrap_or_default().display().to_string();
-                Arrival::LoosePicture(LoosePicture { name, artwork, palette })
-            }
-            _ => Arrival::Palette(input.palette()?, input.name),
+            Self::Anything if input.is_picture() => match input.artwork_and_palettes() {
+                // An SVG of gradients alone draws nothing.
+                (Err(_), Ok(found)) => Arrival::Palettes(Chooser::new(name, found)),
+                (artwork, found) => {
+                    let palettes = found.ok().map(|found| Chooser::new(name.clone(), found));
+                    Arrival::LoosePicture(LoosePicture { name, artwork: artwork?.into(), palettes })
+                }
+            },
+            _ => Arrival::Palettes(Chooser::new(name, input.palettes()?)),
         })
     }
 }
@@ -89,8 +93,7 @@ impl Output {
 pub enum Arrival {
     Preset(Preset, Form, Option<PathBuf>),
     Layers(Preset),
-    /// With the name of what it came from.
-    Palette(Noted<Palette>, String),
+    Palettes(Chooser),
     Artwork(Arc<ArtworkFile>),
     LoosePicture(LoosePicture),
     /// By its name among the fonts at hand.

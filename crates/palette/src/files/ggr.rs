@@ -2,12 +2,11 @@
 
 use color::{Hwb, Srgb};
 
-use super::{ReadError, check_count, lines, stops_if_faithful};
+use super::found::{Notes, ReadError, check_count, lines, stops_if_faithful};
+use super::models::{self, Channels, mix};
 use crate::palette::spread;
 use crate::simplify::{fewest_stops, follows};
 use crate::{Color, Ease, Palette, Ramp, Space, Stop, Table};
-
-type Channels = [f32; 4];
 
 struct Segment {
     left: f64,
@@ -18,17 +17,21 @@ struct Segment {
     blend: u8,
     /// 0 sRGB, 1 hue rising, 2 hue falling.
     coloring: u8,
+    /// Whether an end follows GIMP's foreground or background colour.
+    has_variable_end: bool,
 }
 
 impl Segment {
     fn parse(line: &str) -> Option<Self> {
         let number = |word: &str| word.parse::<f64>().ok().filter(|number| number.is_finite());
         let numbers: Vec<f64> = line.split_whitespace().map(number).collect::<Option<_>>()?;
-        let (&[left, middle, right, ref colors @ .., blend, coloring], _end_types) =
+        let (&[left, middle, right, ref colors @ .., blend, coloring], end_types) =
             numbers.split_first_chunk::<13>()?;
         let is_valid = left <= right && (0.0..=5.0).contains(&blend) && (0.0..=2.0).contains(&coloring);
         let ends = [0, 4].map(|start| std::array::from_fn(|i| colors[start + i] as f32));
-        is_valid.then_some(Self { left, middle, right, ends, blend: blend as u8, coloring: coloring as u8 })
+        let (blend, coloring, has_variable_end) =
+            (blend as u8, coloring as u8, end_types.iter().any(|&end| end != 0.0));
+        is_valid.then_some(Self { left, middle, right, ends, blend, coloring, has_variable_end })
     }
 
     /// Where a position lies within the segment, from 0 to 1.
@@ -67,13 +70,8 @@ impl Segment {
             _ => {}
         }
         let [hue, saturation, value, alpha] = mix([from, to], factor);
-        Color::from_components::<Hwb>([hue, 100.0 * (1.0 - saturation) * value, 100.0 * (1.0 - value)], alpha)
+        Color::from_unit(models::hsb([hue / 360.0, saturation, value], alpha))
     }
-}
-
-/// GIMP mixes alpha like any other channel, without premultiplying.
-fn mix([from, to]: [Channels; 2], factor: f32) -> Channels {
-    std::array::from_fn(|i| from[i] + (to[i] - from[i]) * factor)
 }
 
 fn to_hsv([r, g, b, alpha]: Channels) -> Channels {
@@ -85,7 +83,7 @@ fn to_hsv([r, g, b, alpha]: Channels) -> Channels {
     [hue, (value - least) / value, value, alpha]
 }
 
-pub fn read(text: &str) -> Result<Palette, ReadError> {
+pub fn read(text: &str, notes: &mut Notes) -> Result<Palette, ReadError> {
     let mut rows = lines(text).skip(1).skip_while(|(_, line)| line.to_ascii_lowercase().starts_with("name:"));
     let (number, count) = rows.next().ok_or_else(|| ReadError::at(2, "the number of segments is missing"))?;
     let count: u64 = count.parse().map_err(|_| ReadError::at(number, "expected the number of segments"))?;
@@ -99,6 +97,9 @@ pub fn read(text: &str) -> Result<Palette, ReadError> {
         return Err(ReadError::at(number, format!("it promises {count} segments, but has {}", segments.len())));
     }
     check_count(segments.len())?;
+    if segments.iter().any(|segment| segment.has_variable_end) {
+        notes.add("in GIMP some of its colours follow the foreground or background; the stored ones were used");
+    }
     let exact = Table(std::array::from_fn(|i| {
         let at = spread(i, 256);
         segments[segments.partition_point(|segment| segment.left <= at).saturating_sub(1)].color_at(at)

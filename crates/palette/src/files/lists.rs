@@ -1,6 +1,6 @@
-//! Text files with a colour on each line.
+//! Text formats with a colour on each line.
 
-use super::{Notes, ReadError, lines};
+use super::found::{ReadError, lines};
 use crate::{Color, Palette};
 
 /// The first `channels` numbers of a row. What follows them is a name or a comment.
@@ -27,7 +27,7 @@ pub fn read_gpl(text: &str) -> Result<Vec<Color>, ReadError> {
         let header = line.split_once(':').map(|(key, value)| (key.to_ascii_lowercase(), value.trim()));
         match header.as_ref().map(|(key, value)| (key.trim(), value)) {
             Some(("channels", value)) => channels = if value.eq_ignore_ascii_case("rgba") { 4 } else { 3 },
-            Some(("name" | "columns", _)) => {}
+            Some((key, _)) if key.starts_with(char::is_alphabetic) => {}
             _ => colors.push(row((number, line), channels)?),
         }
     }
@@ -44,50 +44,6 @@ pub fn read_jasc(text: &str) -> Result<Vec<Color>, ReadError> {
         return Err(ReadError::at(number, format!("it promises {count} colours, but has {}", colors.len())));
     }
     Ok(colors)
-}
-
-pub fn is_map(text: &str) -> bool {
-    let first = lines(text).find(|(_, line)| !is_comment(line));
-    let first_word = first.and_then(|(_, line)| line.split_whitespace().next());
-    first_word.is_some_and(|word| word.len() <= 3 && word.parse::<u16>().is_ok())
-}
-
-pub fn read_map(text: &str, notes: &mut Notes) -> Result<Vec<Color>, ReadError> {
-    let mut rows = lines(text).filter(|(_, line)| !is_comment(line)).map(|line| row(line, 3));
-    let colors = rows.by_ref().take(256).collect();
-    if rows.any(|row| row.is_ok()) {
-        notes.push("a Fractint map ends after 256 rows, so the rest were left out".into());
-    }
-    colors
-}
-
-/// Hex codes in a column or a row, as `.hex` and Paint.NET files, web pages and source code have them.
-pub fn read_hex(text: &str) -> Result<Vec<Color>, ReadError> {
-    let is_remark = |line: &str| line.starts_with(';') || line.starts_with("//") || line.starts_with("# ");
-    let mut colors = Vec::new();
-    for (number, line) in lines(text).filter(|(_, line)| !is_remark(line)) {
-        let words = line.split(|c: char| c.is_whitespace() || ",;-|\"'[]".contains(c));
-        for word in words.filter(|word| !word.is_empty()) {
-            let error =
-                || ReadError::at(number, format!("expected a hex colour such as ff8800, but found \"{word:.40}\""));
-            colors.push(hex_code(word).ok_or_else(error)?);
-        }
-    }
-    Ok(colors)
-}
-
-/// Eight digits have alpha last after a `#`, as in CSS, and otherwise first, as in Paint.NET.
-fn hex_code(word: &str) -> Option<Color> {
-    if word.starts_with('#') {
-        return word.parse().ok();
-    }
-    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
-    let [alpha, r, g, b] = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?.to_be_bytes();
-    match digits.len() {
-        6 => Some(Color::rgb([r, g, b])),
-        8 => Some(Color([r, g, b, alpha])),
-        _ => None,
-    }
 }
 
 pub(super) fn write_rows(header: String, palette: &Palette, row: impl Fn([u8; 4]) -> String) -> Vec<u8> {

@@ -4,7 +4,7 @@ use effects::kernel::each_band;
 use effects::{Field, params};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
-use palette::{Color, Ramp, Table};
+use palette::{Color, Table};
 
 use super::{Filter, Input, Pass};
 use crate::image::{luma, straight};
@@ -60,9 +60,9 @@ fn spacing(colors: &[Color]) -> f32 {
 impl Pass for Recolor {
     fn apply(&mut self, input: &Input, image: &mut Image) {
         let (settings, size) = (Settings::read(input.values), image.size());
-        let listed = if let Ramp::Colors(colors) = &input.palette.ramp { colors.len().min(256) } else { 256 };
+        let listed = input.palette.bands();
         let own_clear = bands(input.table, listed).iter().position(|color| color.alpha() == 0);
-        let adds_clear = !image.is_opaque && (own_clear.is_none() || input.palette.cycle != 0.0);
+        let adds_clear = !image.is_opaque && (own_clear.is_none() || input.palette.cycling.is_on());
         let count = listed.min(256 - usize::from(adds_clear));
         self.colors = bands(input.table, count);
         self.colors.extend(adds_clear.then_some(Color([0; 4])));

@@ -38,7 +38,7 @@ impl Preset {
 
     /// Whether every picture is indexed, and with the very same colours.
     pub fn has_fixed_colors(&self) -> bool {
-        let is_still = |layer: &Layer| layer.palette.cycle == 0.0 && layer.knob(&OPACITY).motion.is_none();
+        let is_still = |layer: &Layer| !layer.palette.cycling.is_on() && layer.knob(&OPACITY).motion.is_none();
         self.indexed_by().is_some_and(|place| is_still(&self.layers[place]))
     }
 

@@ -1,7 +1,7 @@
 //! A layer's parameters and palette as time goes by.
 
 use effects::{Clock, Param};
-use palette::Table;
+use palette::{Cycling, Table};
 
 use crate::{Knob, Layer, Motion, Shape};
 
@@ -37,8 +37,8 @@ pub struct Tracks {
     tracks: Vec<Track>,
     values: Vec<f32>,
     table: Table,
-    cycle: f64,
-    cycle_range: [f64; 2],
+    bands: usize,
+    cycling: Cycling,
     /// In turns.
     cycled: f64,
 }
@@ -51,8 +51,8 @@ impl Tracks {
             tracks: Vec::new(),
             values: Vec::new(),
             table,
-            cycle: 0.0,
-            cycle_range: [0.0; 2],
+            bands: 256,
+            cycling: Cycling::default(),
             cycled: 0.0,
         };
         tracks.follow(layer);
@@ -69,10 +69,9 @@ impl Tracks {
         };
         self.tracks = layer.params().map(track).collect();
         self.values = self.tracks.iter().map(Track::value).collect();
-        (self.table, self.cycle, self.cycle_range) =
-            (layer.palette.table(), layer.palette.cycle, layer.palette.cycle_range);
+        (self.table, self.bands, self.cycling) = (layer.palette.table(), layer.palette.bands(), layer.palette.cycling);
         // A palette at rest shows its own colours, as an export of it does.
-        if self.cycle == 0.0 {
+        if !self.cycling.is_on() {
             self.cycled = 0.0;
         }
     }
@@ -89,7 +88,7 @@ impl Tracks {
             track.advance(&self.clock);
             *value = track.value();
         }
-        self.cycled += self.clock.turn(self.cycle, self.cycle, 0.0);
+        self.cycled += self.clock.turn(self.cycling.speed, self.cycling.speed, 0.0);
         self.clock.advance();
     }
 
@@ -104,7 +103,7 @@ impl Tracks {
 
     /// The present colours, cycling included.
     pub fn table(&self) -> Table {
-        if self.cycled == 0.0 { self.table.clone() } else { self.table.cycled(self.cycled, self.cycle_range) }
+        if self.cycled == 0.0 { self.table.clone() } else { self.cycling.apply(&self.table, self.bands, self.cycled) }
     }
 
     /// From now on, bends every rate so that it comes round in `length` ticks. Returns each value's mean over those.

@@ -54,7 +54,7 @@ fn a_day_of_play_loses_no_precision() {
     let mut preset = preset(
         json!({ "effect": "plasma", "params": { "drift": 0, "ring_amplitude": 0 }, "motion": { "tile": { "depth": 0.5 } } }),
     );
-    preset.layers_mut()[0].palette.cycle = 0.25;
+    preset.layers_mut()[0].palette.cycling.speed = 0.25;
     let [mut old, mut young] = [86_400.0, 0.0].map(|seconds| played(&preset, "64x36", seconds));
     for _ in 0..3 {
         let [old_pixels, young_pixels] =
@@ -69,7 +69,7 @@ fn a_palette_that_stops_cycling_shows_its_own_colours_again() {
     let still = preset(json!({ "effect": "blank" }));
     let mut renderer = played(&still, "1x1", 0.0);
     let before = picture(&mut renderer);
-    edit(&mut renderer, |preset| preset.layers_mut()[0].palette.cycle = 0.3);
+    edit(&mut renderer, |preset| preset.layers_mut()[0].palette.cycling.speed = 0.3);
     block_on(renderer.advance_to(60));
     assert_ne!(picture(&mut renderer), before);
     renderer.set_preset(still.into());

@@ -2,7 +2,7 @@
 
 use effects::Param;
 use egui::Ui;
-use palette::{Cosine, Grade, Palette};
+use palette::{Cosine, Cycling, Grade, Order, Palette};
 
 use crate::ui::fields::Number;
 use crate::ui::slider::{label_ui, row_ui, setting, slider_ui};
@@ -12,13 +12,15 @@ type Tool = (&'static str, &'static str, fn(&mut Palette));
 
 pub const REVERSE: Tool = ("Reverse", "Swap the ends", Palette::reverse);
 pub const SIMPLIFY: Tool = ("Simplify", "The fewest stops that look the same", Palette::simplify);
-const TOOLS: [Tool; 9] = [
+const TOOLS: [Tool; 11] = [
     REVERSE,
     ("Mirror", "There and back again", Palette::mirror),
     ("Repeat", "Twice over", Palette::repeat),
     SIMPLIFY,
     ("Spread evenly", "The same gap between all stops", Palette::spread_evenly),
     ("Close the loop", "End on the first colour, so that cycling shows no edge", Palette::close_loop),
+    ("Sort by lightness", "From dark to light", |palette| palette.sort(Order::Lightness)),
+    ("Sort by hue", "Greys first, then round from red", |palette| palette.sort(Order::Hue)),
     ("VGA", "6 bits a channel", |palette| palette.limit_bits(6)),
     ("Amiga", "4 bits a channel", |palette| palette.limit_bits(4)),
     ("Dark becomes transparent", "For overlays. Over black it looks as it does now.", Palette::dark_to_transparent),
@@ -91,12 +93,17 @@ pub fn cycle_setting() -> Param {
 }
 
 pub fn cycle_ui(ui: &mut Ui, palette: &mut Palette) {
-    row_ui(ui, &cycle_setting(), &mut palette.cycle);
-    let [from, to] = &mut palette.cycle_range;
+    let Cycling { speed, range: [from, to], steps, bounces } = &mut palette.cycling;
+    row_ui(ui, &cycle_setting(), speed);
     row_ui(ui, &setting("From", [0.0, 1.0], 0.0, "", "Where the part that cycles starts"), from);
     *to = to.max(*from);
     row_ui(ui, &setting("To", [0.0, 1.0], 1.0, "", "Where the part that cycles ends"), to);
     *from = from.min(*to);
+    ui.horizontal(|ui| {
+        label_ui(ui, "");
+        ui.checkbox(steps, "In steps").on_hover_text("Move a whole colour at a time, so that none is ever mixed");
+        ui.checkbox(bounces, "Bounce").on_hover_text("Go there and back instead of round");
+    });
 }
 
 pub fn cosine_ui(ui: &mut Ui, cosine: &mut Cosine, palette: &mut Palette) {

@@ -51,12 +51,15 @@ impl Bar<'_> {
         let (chart, bar) = upper.split_top_bottom_at_fraction(0.48);
         let axis = Axis(bar.x_range());
 
-        let response = ui.interact(bar, ui.scope_id().with("gradient"), Sense::click());
+        let is_list = matches!(self.palette.ramp, Ramp::Colors(_));
+        let sense = if is_list { Sense::click_and_drag() } else { Sense::click() };
+        let response = ui.interact(bar, ui.scope_id().with("gradient"), sense);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Gradient"));
         if response.clicked() {
             self.click(ui, response.interact_pointer_pos().map_or(0.5, |pointer| axis.at(pointer.x)));
             response.request_focus();
         }
+        self.follow_band(ui, &response, axis);
         let has_focus = self.handles_ui(ui, handles, axis) | hold_arrows(&response, true);
         if has_focus {
             self.keys(ui);
@@ -64,8 +67,8 @@ impl Bar<'_> {
 
         histogram.inspect(|histogram| paint_histogram(ui, chart, histogram));
         paint_table(ui.painter(), bar, &self.palette.table());
-        if self.palette.cycle != 0.0 {
-            let [from, to] = self.palette.cycle_range.map(|end| axis.x(end));
+        if self.palette.cycling.is_on() {
+            let [from, to] = self.palette.cycling.range.map(|end| axis.x(end));
             ui.painter().hline(from..=to, bar.top(), Stroke::new(2.0, theme::MOTION));
         }
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(upper));
@@ -73,9 +76,7 @@ impl Bar<'_> {
         if let Some(index) = marked.or(pointed) {
             paint_mark(ui, upper, axis, index);
         }
-        if matches!(self.palette.ramp, Ramp::Stops(_)) {
-            response.on_hover_cursor(CursorIcon::Copy);
-        }
+        response.on_hover_cursor(if is_list { CursorIcon::Grab } else { CursorIcon::Copy });
         // Over the colours themselves it takes Alt, so that aiming a new stop does not dim the picture.
         pointed.filter(|_| ui.rect_contains_pointer(chart) || ui.input(|input| input.modifiers.alt))
     }
@@ -83,7 +84,20 @@ impl Bar<'_> {
     fn click(&mut self, ui: &Ui, at: f64) {
         match &self.palette.ramp {
             Ramp::Stops(_) => self.selection.add(self.palette, at),
-            Ramp::Colors(colors) => self.select(ui, ((at * colors.len() as f64) as usize).min(colors.len() - 1)),
+            Ramp::Colors(colors) => self.select(ui, band_at(at, colors.len())),
+        }
+    }
+
+    /// Carries a list's colour along with the pointer.
+    fn follow_band(&mut self, ui: &Ui, response: &Response, axis: Axis) {
+        let Ramp::Colors(colors) = &mut self.palette.ramp else { return };
+        let (count, origin) = (colors.len(), ui.input(|input| input.pointer.press_origin()));
+        if let Some(origin) = origin.filter(|_| response.drag_started()) {
+            self.selection.only(band_at(axis.at(origin.x), count));
+            response.request_focus();
+        }
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+            self.selection.carry(colors, band_at(axis.at(pointer.x), count));
         }
     }
 
@@ -189,10 +203,14 @@ impl Bar<'_> {
         let pressed = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
         let entries =
             |modifiers| pressed(modifiers, Key::ArrowRight) as f64 - pressed(modifiers, Key::ArrowLeft) as f64;
+        let carried = entries(Modifiers::ALT);
         let nudge = 8.0 * entries(Modifiers::SHIFT) + entries(Modifiers::NONE);
         match &mut self.palette.ramp {
             Ramp::Stops(stops) if nudge != 0.0 => self.selection.shift(stops, nudge / 255.0),
             Ramp::Stops(stops) if pressed(Modifiers::COMMAND, Key::D) > 0 => self.selection.duplicate(stops),
+            Ramp::Colors(colors) if carried != 0.0 => {
+                self.selection.carry(colors, (self.selection.main() as f64 + carried) as usize)
+            }
             Ramp::Colors(colors) if nudge != 0.0 => {
                 self.selection.only(((self.selection.main() as f64 + nudge) as usize).min(colors.len() - 1))
             }
@@ -209,6 +227,10 @@ impl Bar<'_> {
             ui.ctx().copy_text(self.selection.color(self.palette).to_string());
         }
     }
+}
+
+fn band_at(at: f64, count: usize) -> usize {
+    ((at * count as f64) as usize).min(count - 1)
 }
 
 fn paint_handle(ui: &Ui, rect: Rect, color: palette::Color, is_selected: bool) {

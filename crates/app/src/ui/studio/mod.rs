@@ -2,9 +2,12 @@
 
 mod adjust;
 mod bar;
+mod chooser;
+mod eyedropper;
 mod picker;
 mod selection;
 mod shelf;
+mod snap;
 mod stop_row;
 
 use egui::Ui;
@@ -13,8 +16,12 @@ use palette::{Color, Cosine, Hue, Palette, Ramp, Space};
 
 use self::adjust::{Adjust, REVERSE, SIMPLIFY, cosine_ui, cycle_setting, cycle_ui, tool_ui};
 use self::bar::{Bar, Drag};
+pub use self::chooser::Chooser;
+pub use self::eyedropper::Shown;
 use self::selection::{Selection, is_edit_of};
 use self::shelf::Shelf;
+use self::snap::Snap;
+pub use self::snap::snapped;
 use self::stop_row::StopRow;
 use super::slider::slider_ui;
 use super::widgets::{caption_ui, choice_ui, from_right, menu, menu_item_ui, opener_ui, popover};
@@ -37,6 +44,7 @@ pub struct Studio {
     selected_in: Option<Ramp>,
     stop_row: StopRow,
     adjust: Adjust,
+    snap: Snap,
     cosine: Cosine,
     new_name: String,
 }
@@ -46,6 +54,7 @@ pub struct Usage<'a> {
     pub histogram: Option<&'a [u32; 256]>,
     /// The index that the pointer is on in the picture.
     pub pointed: Option<u8>,
+    pub picture: Option<Shown<'a>>,
 }
 
 /// What the picture should show for now, with no change to the work.
@@ -87,7 +96,7 @@ impl Studio {
             (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) =
                 if is_tiny { (4.0, 3.0) } else { (6.0, 4.0) };
         }
-        ui.horizontal(|ui| self.header_ui(ui, palette, commands));
+        let tried = ui.horizontal(|ui| self.header_ui(ui, palette, own, commands)).inner;
         self.follow(palette);
         let height = (ui.available_height() - 2.0 * (theme::ROW + 6.0)).clamp(60.0, 130.0);
         let highlight = Bar { palette, selection: &mut self.selection, drag: &mut self.drag }.ui(
@@ -98,11 +107,17 @@ impl Studio {
         );
         let mut typed = None;
         ui.horizontal(|ui| {
-            typed = self.stop_row.ui(ui, palette, &mut self.selection, commands);
+            typed = self.stop_row.ui(ui, palette, &mut self.selection, usage.picture, commands);
             if ui.available_width() > 190.0 {
                 from_right(ui, |ui| {
-                    ui.monospace(format!("{:5.2}", palette.cycle));
-                    slider_ui(ui, &cycle_setting(), &mut palette.cycle, None, (ui.available_width() - 50.0).min(150.0));
+                    ui.monospace(format!("{:5.2}", palette.cycling.speed));
+                    slider_ui(
+                        ui,
+                        &cycle_setting(),
+                        &mut palette.cycling.speed,
+                        None,
+                        (ui.available_width() - 50.0).min(150.0),
+                    );
                     ui.weak("cycle");
                 });
             }
@@ -110,11 +125,18 @@ impl Studio {
         self.selected_in = Some(palette.ramp.clone());
         let mut shelf = Shelf { palette, own, new_name: &mut self.new_name, preview: None };
         ui.horizontal(|ui| shelf.row_ui(ui, commands));
-        Preview { palette: typed.or(shelf.preview), highlight }
+        Preview { palette: typed.or(tried).or(shelf.preview), highlight }
     }
 
-    fn header_ui(&mut self, ui: &mut Ui, palette: &mut Palette, commands: &mut Vec<Command>) {
-        let width = ui.available_width();
+    /// Returns the palette that is being tried.
+    fn header_ui(
+        &mut self,
+        ui: &mut Ui,
+        palette: &mut Palette,
+        own: &[Entry],
+        commands: &mut Vec<Command>,
+    ) -> Option<Palette> {
+        let (width, mut tried) = (ui.available_width(), None);
         if width > 500.0 {
             caption_ui(ui, "Palette");
         }
@@ -142,6 +164,10 @@ impl Studio {
                     ui.separator();
                 }
                 self.adjust.ui(ui, palette);
+                ui.separator();
+                let mut shelf = Shelf { palette, own, new_name: &mut self.new_name, preview: None };
+                self.snap.ui(ui, &mut shelf);
+                tried = shelf.preview;
             });
             if width > 680.0 {
                 [SIMPLIFY, REVERSE].into_iter().for_each(|tool| tool_ui(ui, tool, palette));
@@ -150,6 +176,7 @@ impl Studio {
                 blend_ui(ui, palette);
             }
         });
+        tried
     }
 }
 

@@ -98,6 +98,13 @@ impl Selection {
         self.0.iter_mut().for_each(|i| *i = new_places[*i]);
     }
 
+    /// Moves a list's selected colour to another place. Those between make way.
+    pub fn carry(&mut self, colors: &mut Vec<Color>, to: usize) {
+        let (color, to) = (colors.remove(self.main()), to.min(colors.len()));
+        colors.insert(to, color);
+        self.only(to);
+    }
+
     /// Adds a stop of the colour that is already there, and selects it.
     pub fn add(&mut self, palette: &mut Palette, at: f64) {
         let stop = Stop::new(tidy(at), palette.color_at(at));

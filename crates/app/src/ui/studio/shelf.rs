@@ -34,6 +34,12 @@ fn readable(own: &[Entry]) -> Vec<(&Entry, &Palette)> {
 }
 
 impl Shelf<'_> {
+    /// The user's own, and then the built-in ones.
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Palette)> {
+        let own = readable(self.own).into_iter().map(|(entry, palette)| (entry.name.as_str(), palette));
+        own.chain(BUILT_IN.iter().map(|(name, palette, _)| (*name, palette)))
+    }
+
     /// As many as fit in a row, and a button for all of them.
     pub fn row_ui(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         from_right(ui, |ui| {
@@ -118,7 +124,7 @@ impl Shelf<'_> {
         });
     }
 
-    fn swatch_ui(&mut self, ui: &mut Ui, size: Vec2, name: &str, palette: &Palette, table: &Table) -> Response {
+    pub fn swatch_ui(&mut self, ui: &mut Ui, size: Vec2, name: &str, palette: &Palette, table: &Table) -> Response {
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Palette {name}")));
         paint_table(ui.painter(), rect, table);

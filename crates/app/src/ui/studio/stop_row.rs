@@ -3,19 +3,22 @@
 use egui::{Button, TextStyle, Ui, vec2};
 use palette::{Color, Ease, Palette, Ramp};
 
+use super::eyedropper::{Shown, eyedropper_ui};
 use super::picker::Picker;
 use super::selection::{Selection, count};
 use crate::ui::Command;
 use crate::ui::fields::{Number, is_committed, line, replacing_ui};
 use crate::ui::icons::Icon;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets::{choice_ui, color32, icon_button_ui, menu, paint_checkerboard, popover};
+use crate::ui::widgets::{choice_ui, color32, from_right, icon_button_ui, menu, paint_checkerboard, popover};
 
 const EASES: [(Ease, &str); 3] = [(Ease::Linear, "Linear"), (Ease::Smooth, "Smooth"), (Ease::Step, "Hard")];
 
 #[derive(Default)]
 pub struct StopRow {
     picker: Picker,
+    /// The last pass in which the eyedropper was in hand. It is put down when this row is out of view.
+    eyedropper_pass: Option<u64>,
     /// The colour as it is being typed, once it differs from the stop's.
     typed: Option<String>,
 }
@@ -37,9 +40,18 @@ impl StopRow {
         ui: &mut Ui,
         palette: &mut Palette,
         selection: &mut Selection,
+        picture: Option<Shown>,
         commands: &mut Vec<Command>,
     ) -> Option<Palette> {
         let has_labels = ui.available_width() > 500.0;
+        let pass = ui.ctx().cumulative_pass_nr();
+        if let Some(picture) = picture.filter(|_| self.eyedropper_pass.is_some_and(|last| last + 1 == pass)) {
+            match eyedropper_ui(ui.ctx(), picture) {
+                None => self.eyedropper_pass = Some(pass),
+                Some(Some(taken)) => selection.recolor(palette, |old| taken.with_alpha(old.alpha())),
+                Some(None) => {}
+            }
+        }
         self.picker_ui(ui, palette, selection);
         let typed = self.text_ui(ui, palette, selection);
         let stop = selection.main();
@@ -88,6 +100,18 @@ impl StopRow {
         }
         ui.painter().rect_filled(swatch.rect.shrink(2.0), theme::RADIUS - 1, color32(color));
         popover(&swatch, 240.0, |ui| {
+            ui.horizontal(|ui| {
+                from_right(ui, |ui| {
+                    if icon_button_ui(ui, Icon::Eyedropper, "Eyedropper")
+                        .on_hover_text("Take a colour from the picture")
+                        .clicked()
+                    {
+                        self.eyedropper_pass = Some(ui.ctx().cumulative_pass_nr());
+                        ui.close();
+                    }
+                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| self.picker.models_ui(ui));
+                })
+            });
             if let Some(picked) = self.picker.ui(ui, color) {
                 selection.recolor(palette, |old| picked.with_alpha(old.alpha()));
             }
