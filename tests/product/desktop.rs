@@ -1,24 +1,14 @@
 //! The real window, on an X server of its own, driven by xdotool.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
 use egui::{Key, Modifiers, Pos2, Rect, pos2, vec2};
 
-use crate::program::{Folder, PROGRAM, Png, eventually, mean_gap};
+use crate::program::{Folder, PROGRAM, Png, Process, eventually, mean_gap};
 use crate::window::Window;
-
-/// Killed outright when dropped.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
 
 struct Desktop {
     folder: Folder,

@@ -11,11 +11,14 @@ mod gallery;
 mod layers;
 mod model;
 mod monkey;
+mod music;
 mod palettes;
 mod picture;
 mod program;
 mod small_windows;
 mod sources;
+#[cfg(target_os = "linux")]
+mod speakers;
 mod sprites;
 mod studio;
 mod window;

@@ -37,20 +37,32 @@ impl egui::DroppedFile for Dropped {
 impl Window {
     /// Opens a built-in preset or a file in `folder`, or with no name the latest work.
     pub fn open(folder: &Folder, name: &str) -> Self {
+        Self::open_with(folder, name, false)
+    }
+
+    pub fn with_speakers(folder: &Folder, name: &str) -> Self {
+        Self::open_with(folder, name, true)
+    }
+
+    fn open_with(folder: &Folder, name: &str, uses_system: bool) -> Self {
         let opening = (!name.is_empty()).then(|| match demolab::builtin::preset(name) {
             Some(preset) => Ok(Opening::untouched(preset)),
             None => Input::file(&folder.path(name))?
                 .preset()
                 .map(|(preset, form)| Opening::read(preset, form, Some(folder.path(name)))),
         });
-        let mut window = Self::start(folder, opening, USUAL_SIZE);
+        let mut window = Self::start_with(folder, opening, USUAL_SIZE, uses_system);
         window.until("a picture", |window| window.0.state().frame().is_some_and(|frame| frame.is_ready));
         window
     }
 
     pub fn start(folder: &Folder, opening: Option<anyhow::Result<Opening>>, size: Vec2) -> Self {
+        Self::start_with(folder, opening, size, false)
+    }
+
+    fn start_with(folder: &Folder, opening: Option<anyhow::Result<Opening>>, size: Vec2, uses_system: bool) -> Self {
         let mut start = pollster::block_on(Start::prepare(Store::at(&folder.path("data/demolab")), opening));
-        start.uses_system = false;
+        start.uses_system = uses_system;
         let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0).with_max_steps(2);
         Self(builder.build_eframe(|context| Workbench::new(&context.egui_ctx, start)))
     }

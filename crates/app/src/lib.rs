@@ -8,6 +8,7 @@ pub mod cli;
 pub mod fonts;
 pub mod input;
 pub mod live;
+pub mod music;
 pub mod platform;
 pub mod player;
 #[cfg(target_arch = "wasm32")]

@@ -9,6 +9,7 @@ use rand::seq::SliceRandom;
 use scene::Preset;
 
 use crate::live::{Live, View};
+use crate::music::{Asked, Deck, News};
 use crate::ui::canvas;
 use crate::{builtin, platform};
 
@@ -28,6 +29,7 @@ pub struct Playlist {
     pub is_screensaver: bool,
     /// In a web page, which shows through where the palette is transparent, and cannot be quit.
     pub is_embedded: bool,
+    pub sound: Option<Asked>,
     pub report: fn(String),
 }
 
@@ -40,6 +42,7 @@ impl Default for Playlist {
             fps: 60.0,
             is_screensaver: false,
             is_embedded: false,
+            sound: None,
             report: drop,
         }
     }
@@ -58,6 +61,8 @@ struct Act {
 
 pub struct Player {
     playlist: Playlist,
+    deck: Deck,
+    title: String,
     next: usize,
     /// The one on screen, and perhaps one that is fading in over it.
     acts: Vec<Act>,
@@ -66,8 +71,23 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(ctx: &egui::Context, playlist: Playlist) -> Self {
-        let mut player = Self { playlist, next: 0, acts: Vec::new(), pointer_at_rest: None, first_frame_time: None };
+    pub fn new(ctx: &egui::Context, mut playlist: Playlist) -> Self {
+        let repainter = ctx.clone();
+        let mut deck = Deck::new(Arc::new(move || repainter.request_repaint()), true);
+        match playlist.sound.take() {
+            Some(Asked::Tune(input)) => deck.open(async || Ok(input)),
+            Some(Asked::Live(device)) => deck.listen(device),
+            None => {}
+        }
+        let mut player = Self {
+            playlist,
+            deck,
+            title: String::new(),
+            next: 0,
+            acts: Vec::new(),
+            pointer_at_rest: None,
+            first_frame_time: None,
+        };
         player.begin_next(ctx);
         player
     }
@@ -100,20 +120,25 @@ impl Player {
             let stopped = act.live.has_just_stopped().then(|| "it stopped, through a fault in demolab".into());
             let frame = act.live.receive(ctx);
             if let Some(trouble) = too_large.or(stopped).or_else(|| frame?.code_trouble()) {
-                (self.playlist.report)(format!("{:.80}: {trouble}", act.preset.name));
+                (self.playlist.report)(format!("passed over: {:.80}: {trouble}", act.preset.name));
                 self.playlist.presets.retain(|preset| *preset != *act.preset);
                 self.next = self.next.saturating_sub(1);
                 return false;
             }
             if act.since.is_none() && frame.is_some_and(|frame| frame.is_ready) {
                 act.since = Some(now);
-                platform::set_title(
-                    ctx,
-                    &format!("{:.80} - demolab play", act.preset.name.replace(char::is_control, " ")),
-                );
             }
             true
         });
+        if let Some(News::Trouble(error)) = self.deck.receive() {
+            (self.playlist.report)(format!("{error:#}"));
+        }
+        let Some(act) = self.acts.iter().rfind(|act| act.since.is_some()) else { return };
+        let title = format!("{:.80} - demolab play{}", act.preset.name, self.deck.title_remark());
+        if title != self.title {
+            platform::set_title(ctx, &title.replace(char::is_control, " "));
+            self.title = title;
+        }
     }
 
     fn wants_to_quit(&mut self, input: &egui::InputState) -> bool {
@@ -159,6 +184,8 @@ impl eframe::App for Player {
             self.begin_next(&ctx);
         }
 
+        // The tune plays on through a list, and each piece with a length goes round within it.
+        let clock = self.deck.play(Some(1.0), if let [only] = &self.playlist.presets[..] { only.length } else { None });
         for (turn, act) in self.acts.iter_mut().enumerate() {
             ui.set_opacity(if turn == 0 { 1.0 } else { (age(act) / fade) as f32 });
             if turn > 0 && !self.playlist.is_embedded {
@@ -169,8 +196,11 @@ impl eframe::App for Player {
             let (preset, size) = (act.preset.clone(), canvas::canvas_size(&ctx, area, act.preset.size));
             // The pointer goes to the top effect that shows.
             let top = preset.shown().into_iter().rfind(|&place| preset.layers()[place].kind().effect().is_some());
-            act.live
-                .request(&ctx, View { layer: preset.layers()[top.unwrap_or(0)].id(), preset, size, highlight: None });
+            let (layer, clock) = (
+                preset.layers()[top.unwrap_or(0)].id(),
+                clock.map(|time| time % preset.length.unwrap_or(f64::INFINITY)),
+            );
+            act.live.request(&ctx, View { layer, preset, size, highlight: None, music: self.deck.music() }, clock);
         }
         canvas::hide_still_pointer(ui);
     }

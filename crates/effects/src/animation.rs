@@ -2,7 +2,7 @@ use palette::Table;
 
 use crate::clock::{Clock, seconds};
 use crate::effect::{Input, Simulation};
-use crate::{Cpu, Effect, Field, Material, Painter, Point, Seam, Size, did_you_mean};
+use crate::{Cpu, Effect, Field, Heard, Material, Painter, Point, Seam, Size, USUAL_TEMPO, did_you_mean};
 
 /// A longer path within one tick is thinned to this many points.
 const MOST_STROKE_POINTS: usize = 24;
@@ -16,6 +16,8 @@ pub struct Animation {
     values: Vec<f32>,
     loop_means: Option<Vec<f32>>,
     material: Material,
+    /// Until it is told otherwise, it hears silence at the usual tempo.
+    heard: Option<Heard>,
     /// The pressed pointer's path since the last tick.
     stroke: Vec<Point>,
     pointer: Option<(Point, bool)>,
@@ -37,6 +39,7 @@ impl Animation {
                 text: effect.source.text.as_ref().map_or("", |text| text.default).into(),
                 ..Material::default()
             },
+            heard: None,
             stroke: Vec::new(),
             pointer: None,
             field: Field::new(size),
@@ -72,6 +75,11 @@ impl Animation {
 
     pub fn set_material(&mut self, material: Material) {
         (self.material, self.is_drawn) = (material, false);
+    }
+
+    /// Tells it the sound at the present tick.
+    pub fn hear(&mut self, heard: Heard) {
+        self.is_drawn &= self.heard.replace(heard) == Some(heard);
     }
 
     pub fn size(&self) -> Size {
@@ -172,6 +180,7 @@ impl Animation {
             means: self.loop_means.as_ref().unwrap_or(&self.values),
             material: &self.material,
             clock: self.clock,
+            heard: &self.heard.unwrap_or_else(|| Heard::silence(self.clock.tick as f64, USUAL_TEMPO)),
             stroke: &self.stroke,
             cpu: self.cpu,
         };

@@ -1,7 +1,7 @@
 use palette::Palette;
 
 use crate::clock::Clock;
-use crate::{Cpu, Field, Material, Need, Param, Point, Size};
+use crate::{Cpu, Field, Heard, Material, Need, Param, Point, Reaction, Size};
 
 /// Lightness in OKLab at places along a palette.
 pub type Shades = &'static [(f64, f32)];
@@ -29,6 +29,10 @@ pub struct Effect {
     pub shades: Shades,
     /// About how much memory it takes for each pixel, besides its field.
     pub bytes_per_pixel: u64,
+    /// Whether it shows the sound by itself.
+    pub listens: bool,
+    /// How it moves to music.
+    pub reactions: &'static [Reaction],
     pub(crate) params: &'static [Param],
     /// The name of its usual palette on the shelf, unless it has colours of its own.
     pub(crate) palette: Option<&'static str>,
@@ -66,6 +70,8 @@ impl Effect {
         poster_time: 4.0,
         shades: GLOWING,
         bytes_per_pixel: 0,
+        listens: false,
+        reactions: &[],
         params: &[],
         palette: None,
         start: |_, _| Box::new(()),
@@ -119,6 +125,7 @@ pub(crate) struct Input<'a> {
     pub means: &'a [f32],
     pub material: &'a Material,
     pub clock: Clock,
+    pub heard: &'a Heard,
     /// The path of the pressed pointer during this tick.
     pub stroke: &'a [Point],
     pub cpu: Cpu,

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use effects::ticks;
 use scene::code::Stage;
-use scene::{Loop, Picture, Preset, Renderer};
+use scene::{Loop, Picture, Renderer};
 
-use crate::{Error, Settings};
+use crate::{Error, Piece, Settings};
 
 pub struct Clip<S> {
     settings: Settings,
@@ -16,9 +16,10 @@ pub struct Clip<S> {
 }
 
 impl<S: Stage> Clip<S> {
-    pub fn new(preset: &Preset, settings: Settings, new_stage: fn() -> S) -> Result<Self, Error> {
+    pub fn new(piece: Piece, settings: Settings, new_stage: fn() -> S) -> Result<Self, Error> {
         let (plan, mut renderer) =
-            (settings.plan_loop(preset)?, Renderer::new(Arc::new(preset.clone()), settings.size, new_stage));
+            (settings.plan_loop(piece)?, Renderer::new(Arc::new(piece.preset.clone()), settings.size, new_stage));
+        renderer.set_music(piece.music());
         if let Some(plan) = &plan {
             renderer = renderer.with_loop(plan.clone());
         }

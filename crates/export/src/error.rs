@@ -20,6 +20,8 @@ pub enum Error {
     NoFfmpeg,
     #[error("ffmpeg failed: {0}")]
     Ffmpeg(String),
+    #[error("the tune can no longer be read: {0}")]
+    Sound(#[from] sound::Error),
     #[error("cancelled; nothing was written")]
     Cancelled,
 }

@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use scene::Preset;
 use scene::code::Stage;
 
-use crate::{Error, Format, Settings, Target, render};
+use crate::{Error, Format, Piece, Settings, Target, render};
 
 /// The sample starts no later than this, in seconds, so that it is quick.
 const LATEST_START: f64 = 8.0;
@@ -25,14 +24,15 @@ impl Write for Counter {
 }
 
 /// Roughly the bytes that [`render`] would write, or why it would refuse. `goes_on` returns false to cancel.
-pub async fn estimate_bytes<S: Stage>(
-    preset: &Preset,
+pub async fn estimate_bytes<'a, S: Stage>(
+    piece: impl Into<Piece<'a>>,
     settings: &Settings,
     new_stage: fn() -> S,
     mut goes_on: impl AsyncFnMut() -> bool,
 ) -> Result<u64, Error> {
+    let piece = piece.into();
     settings.check()?;
-    settings.plan_loop(preset)?;
+    settings.plan_loop(piece)?;
     let (format, frames) = match settings.format {
         Format::Sequence | Format::Sheet { .. } => (Format::Apng, 4),
         // Video's first frame is far larger than the others.
@@ -55,11 +55,11 @@ pub async fn estimate_bytes<S: Stage>(
     let bytes = if format.is_video() {
         let file = tempfile::tempdir()?;
         let path = file.path().join("sample");
-        render(preset, &sample, Target::File(&path), new_stage, async |_| goes_on().await).await?;
+        render(piece, &sample, Target::File(&path), new_stage, async |_| goes_on().await).await?;
         path.metadata()?.len()
     } else {
         let mut counter = Counter::default();
-        render(preset, &sample, Target::Stream(&mut counter), new_stage, async |_| goes_on().await).await?;
+        render(piece, &sample, Target::Stream(&mut counter), new_stage, async |_| goes_on().await).await?;
         counter.0
     };
     Ok(bytes * settings.frame_count() as u64 / sample.frame_count() as u64)

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use palette::Color;
 use scene::code::Stage;
-use scene::{Picture, Preset, share};
+use scene::{Picture, share};
 
 use crate::apng::Apng;
 use crate::clip::Clip;
@@ -14,7 +14,7 @@ use crate::sequence::Sequence;
 use crate::sheet::Sheet;
 use crate::video::{Raw, Video};
 use crate::whole_file::WholeFile;
-use crate::{Error, Format, Settings, Sink};
+use crate::{Error, Format, Piece, Settings, Sink, soundtrack};
 
 pub enum Target<'a> {
     File(&'a Path),
@@ -24,7 +24,7 @@ pub enum Target<'a> {
 
 /// An export under way. Its work is counted in ticks, and a frame is worth several.
 struct Job<'a, S, P> {
-    preset: &'a Preset,
+    piece: Piece<'a>,
     settings: &'a Settings,
     new_stage: fn() -> S,
     progress: P,
@@ -34,16 +34,17 @@ struct Job<'a, S, P> {
 }
 
 /// Draws a preset and writes it. `progress` is told the share that is done, and returns false to cancel.
-pub async fn render<S: Stage>(
-    preset: &Preset,
+pub async fn render<'a, S: Stage>(
+    piece: impl Into<Piece<'a>>,
     settings: &Settings,
     target: Target<'_>,
     new_stage: fn() -> S,
     progress: impl AsyncFnMut(f32) -> bool,
 ) -> Result<(), Error> {
+    let piece @ Piece { preset, tune } = piece.into();
     settings.check()?;
     let share_code = settings.carries(preset).then(|| share::encode(preset));
-    let mut job = Job { preset, settings, new_stage, progress, earlier: 0, total: 0 };
+    let mut job = Job { piece, settings, new_stage, progress, earlier: 0, total: 0 };
     let clip = job.clip()?;
     job.total = clip.tick_of(settings.frame_count() - 1) + settings.frame_count() as u64 * settings.format.frame_cost();
     match (target, settings.format) {
@@ -52,7 +53,11 @@ pub async fn render<S: Stage>(
             job.pour(clip, Box::new(Sequence::new(path, settings.frame_count(), share_code)?)).await
         }
         (Target::File(path), Format::Mp4 | Format::Webm) => {
-            job.pour(clip, Box::new(Video::start(preset, settings, path)?)).await
+            let (file, mut soundtrack) = (WholeFile::create(path)?, None);
+            if let Some(tune) = tune {
+                soundtrack = Some(soundtrack::encode(tune, settings, async || job.report(0).await.is_ok()).await?);
+            }
+            job.pour(clip, Box::new(Video::start(preset, settings, soundtrack, file)?)).await
         }
         (Target::File(path), _) => {
             let file = WholeFile::create(path)?;
@@ -66,7 +71,7 @@ pub async fn render<S: Stage>(
 
 impl<S: Stage, P: AsyncFnMut(f32) -> bool> Job<'_, S, P> {
     fn clip(&self) -> Result<Clip<S>, Error> {
-        Clip::new(self.preset, *self.settings, self.new_stage)
+        Clip::new(self.piece, *self.settings, self.new_stage)
     }
 
     async fn report(&mut self, work: u64) -> Result<(), Error> {
@@ -85,7 +90,7 @@ impl<S: Stage, P: AsyncFnMut(f32) -> bool> Job<'_, S, P> {
         share_code: Option<String>,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let (preset, settings) = (self.preset, self.settings);
+        let (preset, settings) = (self.piece.preset, self.settings);
         let mut fixed_colors =
             async || if preset.has_fixed_colors() { self.first_colors(&mut clip).await } else { Ok(None) };
         let sink: Box<dyn Sink> = match settings.format {

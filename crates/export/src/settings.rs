@@ -4,8 +4,8 @@ use effects::Size;
 use scene::{Loop, Preset, WrongLength};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::sequence::Numbering;
+use crate::{Error, Piece};
 
 const LONGEST_SECONDS: f64 = 3600.0;
 const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.1..=240.0;
@@ -115,10 +115,13 @@ impl Settings {
         if self.format == Format::Png { 1 } else { (self.seconds * self.fps).round() as usize }
     }
 
-    /// With the start and the length that suit a preset which has a length.
-    pub fn spanning(self, preset: &Preset) -> Self {
+    /// The start and the length that suit a preset which has a length, or a video of a tune.
+    pub fn span(&self, Piece { preset, tune }: Piece) -> Option<[f64; 2]> {
         let at = if self.format == Format::Png { preset.poster_time() } else { 0.0 };
-        preset.length.map_or(self, |seconds| Self { at, seconds, ..self })
+        preset
+            .length
+            .or(tune.filter(|_| self.format.is_video()).map(|tune| tune.seconds()))
+            .map(|seconds| [at, seconds])
     }
 
     /// The columns that a sheet has in use.
@@ -156,8 +159,8 @@ impl Settings {
             && if preset.unseen(self.size).is_some() { self.reveals_unseen } else { self.has_preset }
     }
 
-    pub(crate) fn plan_loop(&self, preset: &Preset) -> Result<Option<Loop>, WrongLength> {
-        let plan = || Loop::new(preset, self.size, self.at, self.frame_count() as f64 / self.fps);
+    pub(crate) fn plan_loop(&self, piece: Piece) -> Result<Option<Loop>, WrongLength> {
+        let plan = || Loop::new(piece.preset, piece.music(), self.size, self.at, self.frame_count() as f64 / self.fps);
         (self.is_loop && self.frame_count() > 1).then(plan).transpose()
     }
 

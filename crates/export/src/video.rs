@@ -1,14 +1,13 @@
 //! Raw RGBA frames, and video by piping them to ffmpeg.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::io::Write;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
 use scene::{Alpha, Picture, Preset};
+use tempfile::TempPath;
 
+use crate::ffmpeg::Ffmpeg;
 use crate::whole_file::WholeFile;
 use crate::{Error, Format, Settings, Sink};
 
@@ -24,64 +23,23 @@ impl Sink for Raw<'_> {
     }
 }
 
-/// An ffmpeg that is stopped if the export is.
-struct Ffmpeg {
-    child: Child,
-    /// A file, because a pipe that nobody reads could fill and stall it.
-    log: File,
-    /// How many frames it has encoded, each time that it says.
-    reports: mpsc::Receiver<usize>,
-}
-
-impl Ffmpeg {
-    fn start(mut command: Command) -> Result<Self, Error> {
-        let log = tempfile::tempfile()?;
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn();
-        let mut child = child.map_err(|error| {
-            if error.kind() == ErrorKind::NotFound { Error::NoFfmpeg } else { Error::Ffmpeg(error.to_string()) }
-        })?;
-        let ((sender, reports), output) = (mpsc::channel(), child.stdout.take());
-        std::thread::spawn(move || {
-            let lines = output.into_iter().flat_map(|output| BufReader::new(output).lines().map_while(Result::ok));
-            lines
-                .filter_map(|line| line.strip_prefix("frame=")?.trim().parse().ok())
-                .try_for_each(|count| sender.send(count))
-        });
-        Ok(Self { child, log, reports })
-    }
-
-    /// Ends its input, and waits to hear how it went.
-    fn finish(&mut self) -> Result<(), Error> {
-        let status = self.child.wait()?;
-        let mut log = Vec::new();
-        self.log.rewind()?;
-        (&self.log).take(1 << 16).read_to_end(&mut log)?;
-        let log = String::from_utf8_lossy(&log);
-        // Some versions report a full disk, and still exit with 0. Unmarked lines are not ffmpeg's own.
-        if status.success() && !["[error]", "[fatal]"].iter().any(|mark| log.contains(mark)) {
-            return Ok(());
-        }
-        Err(Error::Ffmpeg(format!("{:.2000} ({status})", log.trim()).trim().into()))
-    }
-}
-
-impl Drop for Ffmpeg {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
-
 pub struct Video {
     ffmpeg: Ffmpeg,
     file: WholeFile,
+    /// Removed once ffmpeg has ended.
+    _soundtrack: Option<TempPath>,
     alpha: Alpha,
     added: usize,
     encoded: usize,
 }
 
 impl Video {
-    pub fn start(preset: &Preset, settings: &Settings, path: &Path) -> Result<Self, Error> {
+    pub fn start(
+        preset: &Preset,
+        settings: &Settings,
+        soundtrack: Option<TempPath>,
+        file: WholeFile,
+    ) -> Result<Self, Error> {
         const TO_HD_COLORS: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp";
         // ffmpeg 7.1 and later ignore these as output options.
         const COLOR_TAGS: &str = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
@@ -100,15 +58,11 @@ impl Video {
                 "-vf {TO_HD_COLORS},format={pixels},{COLOR_TAGS} -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -f webm"
             )
         };
-        let input = format!("-f rawvideo -pix_fmt rgba -s {size} -framerate {} -i pipe:0", settings.fps);
-        let file = WholeFile::create(path)?;
-        let mut output = std::ffi::OsString::from("file:");
-        output.push(file.partial_path());
-        let words = ["-v level+error -y -progress pipe:1", &input, &encoding, "-fflags +bitexact"];
-        let mut command = Command::new("ffmpeg");
-        command.args(words.iter().flat_map(|words| words.split(' '))).arg(output);
+        let input = format!("-f rawvideo -pix_fmt rgba -s {size} -framerate {}", settings.fps);
+        let ffmpeg =
+            Ffmpeg::start(&input, soundtrack.as_deref(), &format!("-c:a copy {encoding}"), file.partial_path())?;
         let alpha = if is_mp4 { Alpha::OverBlack } else { Alpha::Straight };
-        Ok(Self { ffmpeg: Ffmpeg::start(command)?, file, alpha, added: 0, encoded: 0 })
+        Ok(Self { ffmpeg, file, _soundtrack: soundtrack, alpha, added: 0, encoded: 0 })
     }
 }
 

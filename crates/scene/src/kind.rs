@@ -1,4 +1,4 @@
-use effects::{EFFECTS, Effect, Param, TextParam, did_you_mean};
+use effects::{EFFECTS, Effect, Param, Reaction, TextParam, did_you_mean};
 use palette::Palette;
 
 use crate::blend::{BLEND, BLEND_AS_LIGHT, OPACITY};
@@ -52,6 +52,14 @@ impl Kind {
     pub fn params(self) -> impl Iterator<Item = &'static Param> + Clone {
         let blend = self.effect().map(|effect| if effect.shines { &BLEND_AS_LIGHT } else { &BLEND });
         self.own_params().chain([&OPACITY]).chain(blend)
+    }
+
+    /// How it moves to music.
+    pub fn reactions(self) -> &'static [Reaction] {
+        match self {
+            Self::Effect(effect) => effect.reactions,
+            Self::Filter(filter) => filter.reactions,
+        }
     }
 
     pub fn text(self) -> Option<&'static TextParam> {

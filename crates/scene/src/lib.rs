@@ -38,11 +38,11 @@ pub use dither::threshold;
 pub use filters::Filter;
 pub use kind::Kind;
 pub use layer::{Knob, Layer, LayerId, MAX_NAME_LENGTH, MAX_TEXT_BYTES};
-pub use motion::{Motion, Shape};
+pub use motion::{Motion, Period, Shape};
 pub use nearest::Nearest;
 pub use picture::{Alpha, Picture};
-pub use preset::{LENGTHS, MAX_LAYERS, MAX_PRESET_BYTES, Preset, share};
-pub use render::{HEAD_START, LayerView, Loop, Renderer, WrongLength};
+pub use preset::{LENGTHS, MAX_LAYERS, MAX_PRESET_BYTES, Preset, TEMPOS, share};
+pub use render::{HEAD_START, LayerView, Loop, Renderer, Signals, WrongLength};
 
 /// Why a preset was refused, in words for its author. The caller adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,6 +6,9 @@ struct demolab_Inputs {
     fuel: i32,
     pointer: vec3f,
     time: f32,
+    // The level, bass, mid and treble, and the beat.
+    levels: array<vec4f, 2>,
+    spectrum: array<vec4f, 16>,
     sliders: array<vec4f, 16>,
 }
 
@@ -80,6 +83,13 @@ fn demolab_noise(p: vec2f) -> f32 {
     let way = p - floor(p);
     let corners = demolab_hash(cell.x + vec4u(0u, 1u, 0u, 1u), cell.y + vec4u(0u, 0u, 1u, 1u));
     return demolab_blend(corners, way * way * (3.0 - 2.0 * way));
+}
+
+fn demolab_spectrum(x: f32) -> f32 {
+    let at = select(0.0, select(63.0, x * 63.0, x < 1.0), x > 0.0);
+    let bands = vec2u(vec2f(at, select(at, at + 1.0, at < 63.0)));
+    let low = demolab_inputs.spectrum[bands.x >> 2u][bands.x & 3u];
+    return low + (demolab_inputs.spectrum[bands.y >> 2u][bands.y & 3u] - low) * (at - floor(at));
 }
 
 struct demolab_Corner {

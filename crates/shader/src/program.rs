@@ -31,6 +31,8 @@ struct Inputs {
     fuel: i32,
     pointer: [f32; 3],
     time: f32,
+    levels: [f32; 8],
+    spectrum: [f32; effects::SPECTRUM_BANDS],
     sliders: [f32; MAX_SLIDERS],
 }
 
@@ -94,6 +96,8 @@ impl Program {
             fuel,
             pointer: moment.pointer,
             time: moment.time(),
+            levels: std::array::from_fn(|i| moment.signals.levels.get(i).copied().unwrap_or(0.0)),
+            spectrum: moment.signals.spectrum,
             sliders: self.sliders,
         };
         gpu.queue.write_buffer(&self.inputs, 0, bytemuck::bytes_of(&inputs));

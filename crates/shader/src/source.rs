@@ -1,6 +1,6 @@
 //! Joins the user's code to the prelude. Theirs comes first and keeps its length, so places need no mapping.
 
-use scene::code::{CodeError, MAX_SLIDERS, Slider, Token, sliders, tokens};
+use scene::code::{CodeError, MAX_SLIDERS, SIGNAL_NAMES, Slider, Token, sliders, tokens};
 
 use crate::vet::vet;
 
@@ -45,6 +45,15 @@ pub fn assemble(code: &str) -> Result<Source, CodeError> {
             text += &format!("var<private> {name}: {kind};\n");
             start += &format!("{name} = demolab_inputs.{name} + demolab_zero;\n");
         }
+    }
+    for (i, name) in SIGNAL_NAMES.into_iter().enumerate() {
+        if !defined.contains(name) {
+            text += &format!("var<private> {name}: f32;\n");
+            start += &format!("{name} = demolab_inputs.levels[{}][{}] + demolab_zero;\n", i / 4, i % 4);
+        }
+    }
+    if !defined.contains("spectrum") {
+        text += "fn spectrum(x: f32) -> f32 { return demolab_spectrum(x); }\n";
     }
     for name in ["source", "previous", "noise", "random"].into_iter().filter(|name| !defined.contains(name)) {
         text += &format!("fn {name}(p: vec2f) -> f32 {{ return demolab_{name}(p); }}\n");

@@ -110,7 +110,14 @@ mod tests {
     #[test]
     #[ignore = "needs a graphics driver"]
     fn a_lost_device_is_rebuilt() {
-        let moment = Moment { tick: 0, size: Size::clamped(4, 2), seed: 1, pointer: [0.0; 3], sliders: Vec::new() };
+        let moment = Moment {
+            tick: 0,
+            size: Size::clamped(4, 2),
+            seed: 1,
+            pointer: [0.0; 3],
+            signals: Default::default(),
+            sliders: Vec::new(),
+        };
         let (mut shader, source) = (Shader::patient(), Field::new(moment.size));
         shader.begin_load("fn pixel(p: vec2f) -> f32 { return 0.2; }", &moment, &source).unwrap();
         block_on(shader.finish_load(Duration::MAX)).unwrap();

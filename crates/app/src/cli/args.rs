@@ -21,6 +21,18 @@ pub struct Cli {
     pub preset: Option<PathBuf>,
     #[command(flatten)]
     pub changes: Changes,
+    #[command(flatten)]
+    pub sound: Sound,
+}
+
+#[derive(Args)]
+pub struct Sound {
+    /// Play a tune for the picture to move to: WAV, FLAC, MP3, Ogg Vorbis, M4A, MOD, XM, S3M or IT
+    #[arg(long = "sound", value_name = "FILE")]
+    pub tune: Option<PathBuf>,
+    /// Move to live sound: `computer` for what it plays, `microphone`, or a device's name
+    #[arg(long, value_name = "DEVICE", num_args = 0..=1, default_missing_value = "computer", conflicts_with = "tune")]
+    pub listen: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -118,16 +130,19 @@ pub struct Render {
     /// A .png, .gif, .apng, .mp4 or .webm file, name-%04d.png, or `-` for raw RGBA on standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// The tune that it moves to, from time 0; a video carries it
+    #[arg(long, value_name = "FILE")]
+    pub sound: Option<PathBuf>,
     /// The canvas [default: the preset's size, else 640x360]
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
     /// Enlarge each pixel to a sharp square of this side
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub scale: usize,
-    /// The time of the first frame [default: 4, or 0 for an animation of a preset with a length]
+    /// The time of the first frame [default: 4, or 0 for an animation of a preset with a length, or a video of a tune]
     #[arg(long, value_name = "SECONDS")]
     pub at: Option<f64>,
-    /// An animation's length [default: the preset's length, else 4]
+    /// An animation's length [default: the preset's length, else for a video the tune's, else 4]
     #[arg(long, value_name = "S")]
     pub seconds: Option<f64>,
     /// This many frames, spread over the animation, in place of --fps
@@ -163,6 +178,8 @@ pub struct Play {
     pub presets: Vec<PathBuf>,
     #[command(flatten)]
     pub changes: Changes,
+    #[command(flatten)]
+    pub sound: Sound,
     /// How long each preset plays
     #[arg(long, value_name = "SECONDS", default_value_t = 20.0, value_parser = |text: &str| within(text, 0.1, 86_400.0))]
     pub each: f64,

@@ -57,7 +57,7 @@ fn run(cli: Cli) -> Result<()> {
         effects::Cpu::limit_default(&width).map_err(|problem| WrongUsage(format!("DEMOLAB_CPU: {problem}")))?;
     }
     match cli.command {
-        None => window::workbench(cli.preset.as_deref(), &cli.changes),
+        None => window::workbench(cli.preset.as_deref(), &cli.changes, &cli.sound),
         Some(Command::Play(args)) => window::play(&args),
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Show(chosen)) => print(checked(&chosen)?.to_file()?),

@@ -3,15 +3,17 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow};
-use export::{Error, Format, Settings, Target};
+use export::{Error, Format, Piece, Settings, Target};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shader::Shader;
 
 use super::args::Render;
 use super::{WrongUsage, refuse_to_replace, resolve, say, warn};
+use crate::input::Input;
 use crate::platform;
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -30,13 +32,19 @@ pub fn run(args: &Render) -> Result<()> {
     let resolved = resolve::preset(&args.chosen.preset, &args.chosen.changes)?;
     let name = args.output.display();
     let format = format(args).with_context(|| name.to_string())?;
-    let usual = Settings { format, ..Settings::default() }.spanning(&resolved.preset);
-    let seconds = args.seconds.unwrap_or(usual.seconds);
+    let tune = args.sound.as_deref().map(|path| resolve::tune(&Input::file(path)?, true).map(Arc::new)).transpose()?;
+    let (piece, usual) =
+        (Piece { preset: &resolved.preset, tune: tune.as_ref() }, Settings { format, ..Settings::default() });
+    let [usual_at, usual_seconds] = usual.span(piece).unwrap_or([usual.at, usual.seconds]);
+    let at = args.at.unwrap_or(usual_at);
+    // A video that starts within its tune still ends with it.
+    let is_tune = format.is_video() && tune.is_some() && resolved.preset.length.is_none() && at < usual_seconds;
+    let seconds = args.seconds.unwrap_or(if is_tune { usual_seconds - at } else { usual_seconds });
     let settings = Settings {
         format,
         size: args.size.or(resolved.preset.size).unwrap_or_default(),
         scale: args.scale,
-        at: args.at.unwrap_or(usual.at),
+        at,
         seconds,
         fps: args.frames.map_or(args.fps, |frames| f64::from(frames) / seconds),
         padding: args.padding,
@@ -54,7 +62,7 @@ pub fn run(args: &Render) -> Result<()> {
         stdout = unbuffered_stdout()?;
         Target::Stream(&mut stdout)
     } else {
-        let inputs = || resolved.files().chain(resolve::files_of(&args.chosen.changes));
+        let inputs = || resolved.files().chain(resolve::files_of(&args.chosen.changes)).chain(args.sound.as_deref());
         [&args.output].into_iter().chain(&args.atlas).try_for_each(|output| refuse_to_replace(inputs(), output))?;
         // The export stops at its next tick, and tidies up.
         platform::on_termination(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?;
@@ -67,7 +75,7 @@ pub fn run(args: &Render) -> Result<()> {
         bar.set_position((done * 1000.0) as u64);
         !IS_INTERRUPTED.load(Ordering::Relaxed)
     };
-    match pollster::block_on(export::render(&resolved.preset, &settings, target, Shader::patient, progress)) {
+    match pollster::block_on(export::render(piece, &settings, target, Shader::patient, progress)) {
         Ok(()) => {
             if let Some((path, sheet)) = atlas {
                 let text = export::atlas(&settings, &sheet);
@@ -75,6 +83,9 @@ pub fn run(args: &Render) -> Result<()> {
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
             settings.notes(&resolved.preset).into_iter().for_each(warn);
+            if tune.is_some() && !resolved.preset.listens() {
+                say("note", "nothing in the preset moves to the sound; give a slider a motion such as \"bass\"".into());
+            }
             let is_left_out = settings.format.holds_preset() && !args.no_preset && !args.with_preset;
             if let Some(unseen) = resolved.preset.unseen(settings.size).filter(|_| is_left_out) {
                 say("note", format!("the picture leaves out its preset, which has {unseen}; --with-preset puts it in"));

@@ -8,6 +8,7 @@ use palette::files::Found;
 use palette::{Palette, shelf};
 use scene::code::CodeError;
 use scene::{Kind, Layer, Preset, share};
+use sound::Tune;
 
 use super::args::Changes;
 use super::warn;
@@ -220,4 +221,11 @@ fn palettes(argument: &Path) -> Result<(String, Found)> {
         _ => file(argument, "palette", shelf::names())?,
     };
     Ok((input.name.clone(), input.palettes()?))
+}
+
+/// Heard to its end, or only far enough to know that it is sound.
+pub fn tune(input: &Input, is_whole: bool) -> Result<Tune> {
+    let source = pollster::block_on(input.sound())?;
+    pollster::block_on(Tune::hear(source, async |so_far| is_whole || so_far.tune().is_none()))
+        .context(input.name.clone())
 }

@@ -7,23 +7,28 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, anyhow, ensure};
 use egui::ViewportBuilder;
 
-use super::args::{Changes, Play};
+use super::args::{Changes, Play, Sound};
 use super::{WrongUsage, resolve, warn};
 use crate::builtin;
-use crate::platform::{self, Store};
+use crate::input::Input;
+use crate::music::Asked;
+use crate::platform::{self, Device, Store};
 use crate::player::{Player, Playlist};
 use crate::workbench::{Start, Workbench};
 
 const LIBRARIES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libegl1 libgl1 libgl1-mesa-dri";
 
-pub fn workbench(argument: Option<&Path>, changes: &Changes) -> Result<()> {
+pub fn workbench(argument: Option<&Path>, changes: &Changes, sound: &Sound) -> Result<()> {
     if argument.is_none() && *changes != Changes::default() {
         return Err(WrongUsage("name the preset to change, as in `demolab fire --set decay=2`".into()).into());
     }
     let opening = argument.map(|argument| resolve::stored(argument)?.opening(changes)).transpose()?;
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([360.0, 320.0]);
+    let sound = asked_sound(sound)?;
     open(viewport, |ctx| {
-        let workbench = Workbench::new(ctx, pollster::block_on(Start::prepare(Store::usual(), opening.map(Ok))));
+        let mut start = pollster::block_on(Start::prepare(Store::usual(), opening.map(Ok)));
+        start.sound = sound;
+        let workbench = Workbench::new(ctx, start);
         _ = platform::on_termination(workbench.terminator(ctx));
         Box::new(workbench)
     })
@@ -50,10 +55,36 @@ pub fn play(args: &Play) -> Result<()> {
         fps: args.fps,
         is_screensaver: args.screensaver,
         is_embedded: false,
-        report: |problem| warn(format!("passed over: {problem}")),
+        sound: asked_sound(&args.sound)?,
+        report: warn,
     };
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_fullscreen(!args.window);
     open(viewport, |ctx| Box::new(Player::new(ctx, playlist)))
+}
+
+/// What is plainly wrong with it is refused before a window opens.
+fn asked_sound(args: &Sound) -> Result<Option<Asked>> {
+    if let Some(path) = &args.tune {
+        let input = Input::file(path)?;
+        resolve::tune(&input, false)?;
+        return Ok(Some(Asked::Tune(input)));
+    }
+    let Some(typed) = args.listen.as_deref().map(str::to_lowercase) else { return Ok(None) };
+    Ok(Some(Asked::Live(match &*typed {
+        "computer" => Device::Computer,
+        "microphone" | "mic" => Device::Microphone,
+        _ => {
+            let inputs = pollster::block_on(platform::audio::inputs());
+            let found = inputs.iter().filter(|name| name.to_lowercase().contains(&typed)).min_by_key(|name| name.len());
+            let known =
+                || inputs.iter().fold("computer, microphone".into(), |all: String, name| format!("{all}, \"{name}\""));
+            Device::Named(
+                found
+                    .with_context(|| format!("--listen: there is no device \"{typed:.60}\", only {}", known()))?
+                    .clone(),
+            )
+        }
+    })))
 }
 
 /// The presets in a folder, by name, or else the argument itself.

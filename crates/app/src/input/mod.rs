@@ -13,12 +13,14 @@ use image::RgbaImage;
 use palette::files::{Found, Pixels};
 use scene::{ArtworkFile, Kind, MAX_PRESET_BYTES, Preset, share};
 
-use crate::fonts;
+use crate::{fonts, platform};
 
 /// More than any preset or palette, and than the part of a picture that holds either.
 const MOST_BYTES_READ: usize = 2 * MAX_PRESET_BYTES;
 /// Enough for an uncompressed picture of 100 megapixels.
 const MOST_MEDIA_BYTES: usize = 512 << 20;
+
+const SOUND_ENDINGS: [&str; 11] = ["wav", "flac", "mp3", "ogg", "oga", "opus", "m4a", "mod", "xm", "s3m", "it"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,10 +53,13 @@ impl Input {
             source.by_ref().take(rest).read_to_end(&mut input.bytes).with_context(|| format!("cannot read {name}"))
         };
         if read_to(&mut input, MOST_BYTES_READ)? == MOST_BYTES_READ
-            && (input.is_font() || input.is_picture() && !input.is_preset())
+            && (input.is_font() || sound::is_module(&input.bytes, "") || input.is_picture() && !input.is_preset())
         {
             read_to(&mut input, MOST_MEDIA_BYTES)?;
-            ensure!(input.bytes.len() < MOST_MEDIA_BYTES, "{name}: a picture or a font can be at most 512 MB");
+            ensure!(
+                input.bytes.len() < MOST_MEDIA_BYTES,
+                "{name}: a picture, a font or a module can be at most 512 MB"
+            );
         }
         Ok(input)
     }
@@ -65,6 +70,11 @@ impl Input {
 
     fn ending(&self) -> String {
         Path::new(&self.name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// Its name without the folder.
+    pub fn file_name(&self) -> String {
+        Path::new(&self.name).file_name().unwrap_or_default().display().to_string()
     }
 
     pub fn stem(&self) -> String {
@@ -117,6 +127,22 @@ impl Input {
             .with_context(|| self.name.clone())
     }
 
+    /// Whether it is meant as a tune, even a broken one.
+    pub fn is_sound(&self) -> bool {
+        let ending = self.ending();
+        // An MP3 may start with any frame, and so may a raw colour table.
+        let may_be = matches!(self.bytes[..], [0xff, 0xe0..=0xfb, ..]) || SOUND_ENDINGS.contains(&&*ending);
+        let is_other = || self.is_picture() || self.is_font() || self.preset().is_ok() || self.palettes().is_ok();
+        sound::has_signature(&self.bytes) || may_be && !is_other()
+    }
+
+    pub async fn sound(&self) -> Result<sound::Source> {
+        match sound::is_module(&self.bytes, &self.ending()) {
+            true => Ok(sound::Source::Module(self.bytes[..].into())),
+            false => platform::audio::recording(self).await.with_context(|| self.name.clone()),
+        }
+    }
+
     pub fn is_font(&self) -> bool {
         fonts::is_font(&self.bytes) && self.palettes().is_err()
     }
@@ -131,6 +157,7 @@ impl Input {
             return Ok((embedded?, Form::Shared));
         }
         ensure!(!self.is_picture(), "this is a picture, not a preset; to burn it, use fire with --image");
+        ensure!(!sound::has_signature(&self.bytes), "this is a tune, not a preset; to play it, use --sound");
         ensure!(self.bytes.len() < MOST_BYTES_READ, "a preset can be at most 16 MB");
         let (text, is_malformed) = palette::decode_text(&self.bytes);
         let text = unfenced(&text);

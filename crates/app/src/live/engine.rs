@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use effects::{Field, Point, Size};
+use effects::{Field, Music, Point, Size};
 use egui::{Color32, ColorImage};
 use palette::Color;
-use scene::{Alpha, Layer, LayerId, LayerView, Picture, Preset, Renderer};
+use scene::{Alpha, HEAD_START, Layer, LayerId, LayerView, Picture, Preset, Renderer};
 use shader::Shader;
 use web_time::Instant;
 
 use super::frame::{Frame, LayerFrame};
 
-/// Ticks that do not fit in this are dropped, so a slow effect runs slowly and still answers edits.
+/// Ticks that do not fit in this are dropped, so a slow effect runs slowly and still answers edits. Its
+/// sliders keep up with a tune all the same.
 const TICK_BUDGET: Duration = Duration::from_millis(40);
 /// How long a new preset's first picture waits for its code, so that the bare effect does not flash up.
 const FIRST_CODE_WAIT: Duration = Duration::from_millis(700);
@@ -29,6 +30,14 @@ pub struct View {
     pub layer: LayerId,
     /// An index whose pixels stand out.
     pub highlight: Option<u8>,
+    pub music: Option<Arc<dyn Music>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Advance {
+    By(u64),
+    /// To a tune's tick, whatever that takes.
+    To(u64),
 }
 
 pub struct Request {
@@ -37,7 +46,7 @@ pub struct Request {
     pub restart: Option<u64>,
     pub loads_code: bool,
     pub is_paused: bool,
-    pub ticks: u64,
+    pub advance: Advance,
     /// Where the pointer went, and whether it was pressed there.
     pub pointer: Vec<(Point, bool)>,
 }
@@ -83,6 +92,8 @@ impl Engine {
             preset: preset.clone(),
             tick: renderer.now(),
             size: *size,
+            signals: renderer.heard().1,
+            tempo: renderer.heard().0.tempo,
             image: paint_reusing(&mut self.images, &picture),
             histogram: field.as_deref().map_or([0; 256], histogram),
             highlight: field.as_deref().zip(request.view.highlight).map(|(field, index)| highlight(field, index)),
@@ -106,12 +117,23 @@ async fn follow(renderer: &mut Renderer<Shader>, request: &Request) {
         }
     }
     renderer.resize(*size);
+    renderer.set_music(request.view.music.clone());
     if request.loads_code {
         renderer.begin_loading();
     }
     let idle_wait = if request.is_paused { TICK_BUDGET } else { Duration::ZERO };
     renderer.finish_loading(if request.restart.is_some() { FIRST_CODE_WAIT } else { idle_wait }).await;
-    renderer.skip(request.restart.filter(|_| preset.length.is_none()).unwrap_or(0));
+    match request.advance {
+        Advance::By(_) => renderer.skip(request.restart.filter(|_| preset.length.is_none()).unwrap_or(0)),
+        Advance::To(tick) => {
+            if tick < renderer.now() {
+                renderer.rewind();
+            }
+            if request.restart.is_some() || tick - renderer.now() > HEAD_START {
+                renderer.skip(tick - renderer.now());
+            }
+        }
+    }
 }
 
 fn has_new_source(layer: &Layer, earlier: &Preset) -> bool {
@@ -122,14 +144,21 @@ fn has_new_source(layer: &Layer, earlier: &Preset) -> bool {
 /// Runs the ticks, each with its share of the pointer's path, and spends what time is left on catching up.
 async fn advance(renderer: &mut Renderer<Shader>, request: &Request) {
     let (started, layer, mut path) = (Instant::now(), request.view.layer, request.pointer.iter());
-    for left in (1..=request.ticks).rev() {
+    let (ticks, keeps_time) = match request.advance {
+        Advance::By(ticks) => (ticks, false),
+        Advance::To(tick) => (tick - renderer.now(), true),
+    };
+    for left in (1..=ticks).rev() {
         let share = path.len().div_ceil(left as usize);
         path.by_ref().take(share).for_each(|&(at, is_pressed)| renderer.point(layer, at, is_pressed));
         renderer.tick().await;
-        if request.view.preset.length.is_some_and(|length| renderer.now() >= effects::ticks(length)) {
+        if !keeps_time && request.view.preset.length.is_some_and(|length| renderer.now() >= effects::ticks(length)) {
             renderer.rewind();
         }
         if started.elapsed() > TICK_BUDGET && !request.is_paused {
+            if keeps_time {
+                renderer.drop_ticks(left - 1).await;
+            }
             break;
         }
     }

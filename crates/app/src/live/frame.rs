@@ -8,12 +8,15 @@ use effects::{Field, Size};
 use egui::ColorImage;
 use palette::Color;
 use scene::code::{Code, CodeError};
-use scene::{Image, LayerId, Picture, Preset};
+use scene::{Image, LayerId, Picture, Preset, Signals};
 
 pub struct Frame {
     pub preset: Arc<Preset>,
     pub tick: u64,
     pub size: Size,
+    pub signals: Signals,
+    /// In beats a minute.
+    pub tempo: f64,
     pub image: Arc<ColorImage>,
     /// The picture's field and colours, if one palette makes it.
     pub indexed: Option<(Arc<Field>, Vec<Color>)>,

@@ -8,11 +8,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use effects::Point;
+use effects::{Point, TICKS_PER_SECOND};
 use egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
 use scene::{HEAD_START, LayerId, Preset};
 
-use self::engine::{Engine, Request};
+use self::engine::{Advance, Engine, Request};
 pub use self::engine::{View, to_image};
 pub use self::frame::{Frame, LayerFrame};
 use self::pace::Pace;
@@ -32,6 +32,13 @@ pub struct Playback {
     pub is_paused: bool,
     pub speed: f64,
     pub fps_cap: f64,
+}
+
+impl Playback {
+    /// Its speed, unless it is paused.
+    pub fn pace(&self) -> Option<f64> {
+        (!self.is_paused).then_some(self.speed)
+    }
 }
 
 /// The latest frame, as textures.
@@ -55,6 +62,8 @@ pub struct Live {
     asked_at: f64,
     pace: Pace,
     shown: Option<View>,
+    /// With a tune: its time at the last request, and the tick that was asked for.
+    in_tune: Option<(f64, u64)>,
     /// What the next request carries.
     restart: Option<u64>,
     steps: u64,
@@ -77,6 +86,7 @@ impl Default for Live {
             asked_at: 0.0,
             pace: Pace::default(),
             shown: None,
+            in_tune: None,
             restart: Some(HEAD_START),
             steps: 0,
             pointer: Vec::new(),
@@ -123,6 +133,8 @@ impl View {
     fn is_same(&self, other: &Self) -> bool {
         (Arc::ptr_eq(&self.preset, &other.preset) || self.preset.is_same(&other.preset))
             && (self.size, self.layer, self.highlight) == (other.size, other.layer, other.highlight)
+            && self.music.as_ref().map(|music| Arc::as_ptr(music).addr())
+                == other.music.as_ref().map(|music| Arc::as_ptr(music).addr())
     }
 }
 
@@ -142,8 +154,10 @@ impl Live {
         (self.restart, self.steps, self.allowance) = (Some(HEAD_START), 0, USUAL_ALLOWANCE);
     }
 
-    pub fn step(&mut self) {
+    /// Returns the tick that a tune must go to.
+    pub fn step(&mut self) -> u64 {
         (self.playback.is_paused, self.steps) = (true, self.steps + 1);
+        self.in_tune.map_or(0, |(_, tick)| tick) + self.steps
     }
 
     pub fn point(&mut self, at: Point, is_pressed: bool) {
@@ -171,8 +185,9 @@ impl Live {
         Some(self.frame.insert(frame))
     }
 
-    /// Asks for the next picture, if one is due or anything changed. Call it at the end of a frame.
-    pub fn request(&mut self, ctx: &Context, view: View) {
+    /// Asks for the next picture, if one is due or anything changed. Call it at the end of a frame. `clock` is the
+    /// time in the tune, if one is keeping time.
+    pub fn request(&mut self, ctx: &Context, view: View, clock: Option<f64>) {
         let (now, Playback { is_paused, speed, fps_cap }) = (ctx.time(), &self.playback);
         let refused = Some(view.memory()).filter(|&memory| memory > self.allowance);
         if std::mem::replace(&mut self.refused, refused) != refused {
@@ -201,17 +216,30 @@ impl Live {
         let (is_late, is_due) = (engine.is_busy(), !is_paused && self.pace.wait(now) == 0.0);
         let is_urgent = self.restart.is_some() || self.compile_at.is_some_and(|at| at <= now);
         let is_unfinished = self.frame.as_ref().is_some_and(|frame| !frame.is_ready);
-        let has_changed =
-            !self.shown.as_ref().is_some_and(|shown| shown.is_same(&view)) || self.steps > 0 || is_unfinished;
+        let has_changed = !self.shown.as_ref().is_some_and(|shown| shown.is_same(&view))
+            || self.steps > 0
+            || is_unfinished
+            || *is_paused && self.in_tune.map(|(time, _)| time) != clock;
         if !is_late && (is_due || is_urgent || has_changed && (*is_paused || self.pace.wait(now) > 0.02)) {
             self.compile_at.take_if(|_| is_urgent);
-            let ticks = if is_due { self.pace.take(now, *speed, *fps_cap) } else { 0 };
+            // The picture is seen one frame after it is asked for.
+            let wanted = clock.map(|time| time * TICKS_PER_SECOND + if *is_paused { 0.0 } else { *speed });
+            let has_gone_back = |&(time, _): &(f64, u64)| clock < Some(time) || self.restart.is_some();
+            let last = self.in_tune.filter(|last| !has_gone_back(last)).map_or(0, |(_, tick)| tick);
+            let owed = wanted.map(|wanted| wanted - last as f64);
+            let ticks = if is_due {
+                self.pace.take(now, *speed, *fps_cap, owed)
+            } else {
+                owed.map_or(0, |owed| owed.round() as u64)
+            };
+            let steps = std::mem::take(&mut self.steps);
+            self.in_tune = clock.map(|time| (time, last + ticks));
             engine.send(Request {
                 view: self.shown.insert(view).clone(),
                 restart: self.restart.take(),
                 loads_code: self.compile_at.is_none(),
                 is_paused: *is_paused,
-                ticks: ticks + std::mem::take(&mut self.steps),
+                advance: self.in_tune.map_or(Advance::By(ticks + steps), |(_, tick)| Advance::To(tick)),
                 pointer: std::mem::take(&mut self.pointer),
             });
             self.asked_at = now;

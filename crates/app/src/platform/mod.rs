@@ -1,4 +1,4 @@
-//! All that differs between the desktop and the browser: files, storage, the clipboard and threads.
+//! All that differs between the desktop and the browser: files, storage, the clipboard, sound and threads.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
@@ -21,6 +21,26 @@ pub enum Answer<T> {
     Cancelled,
     /// This desktop has no file dialog, so the window must ask by itself.
     NoDialog,
+}
+
+/// Something to listen to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Device {
+    /// Whatever it is playing.
+    Computer,
+    /// The usual one.
+    Microphone,
+    Named(String),
+}
+
+impl std::fmt::Display for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Computer => "what the computer plays",
+            Self::Microphone => "the microphone",
+            Self::Named(name) => name,
+        })
+    }
 }
 
 /// A text in the store.

@@ -35,6 +35,11 @@ pub enum Action {
     ChoosePicture,
     OpenFont,
     DarkToTransparent,
+    OpenTune,
+    StopMusic,
+    ToggleMute,
+    TapTempo,
+    MoveToMusic,
 }
 
 #[derive(Clone)]
@@ -46,6 +51,7 @@ pub enum Command {
     AddLayers(Vec<Layer>),
     CopyLayer(LayerId),
     CopyText(String),
+    Listen(platform::Device),
     /// The selected layer.
     Recolor(palette::Palette),
     ExportPalette(&'static palette::files::Format),
@@ -73,6 +79,8 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (key(Modifiers::NONE, Key::N), Action::New),
     (key(Modifiers::NONE, Key::P), Action::SaveFrame),
     (key(Modifiers::NONE, Key::C), Action::CopyFrame),
+    (key(Modifiers::NONE, Key::M), Action::ToggleMute),
+    (key(Modifiers::NONE, Key::T), Action::TapTempo),
     (key(Modifiers::NONE, Key::F1), Action::Shortcuts),
     (key(Modifiers::NONE, Key::F2), Action::ToggleCode),
     (key(Modifiers::COMMAND, Key::N), Action::New),
@@ -98,7 +106,16 @@ pub fn shortcuts() -> impl Iterator<Item = (KeyboardShortcut, Action)> {
 impl Action {
     /// Whether it makes sense to click it twice in a row.
     pub fn is_repeatable(self) -> bool {
-        matches!(self, Self::Undo | Self::Redo | Self::Step | Self::Surprise | Self::TogglePause)
+        matches!(
+            self,
+            Self::Undo
+                | Self::Redo
+                | Self::Step
+                | Self::Surprise
+                | Self::TogglePause
+                | Self::TapTempo
+                | Self::ToggleMute
+        )
     }
 
     pub fn title(self) -> &'static str {
@@ -128,6 +145,11 @@ impl Action {
             Self::ChoosePicture => "Choose a picture",
             Self::OpenFont => "Open a font file",
             Self::DarkToTransparent => "Make dark transparent",
+            Self::OpenTune => "Open a tune",
+            Self::StopMusic => "Stop the music",
+            Self::ToggleMute => "Mute",
+            Self::TapTempo => "Tap the tempo",
+            Self::MoveToMusic => "Move to the music",
         }
     }
 

@@ -22,6 +22,9 @@ pub enum Icon {
     Eye,
     ShutEye,
     Eyedropper,
+    Note,
+    Speaker,
+    Muted,
 }
 
 impl Icon {
@@ -69,6 +72,23 @@ impl Icon {
                 stroke(1.2, &[(0.0, -2.2), (-5.0, 2.8), (-5.6, 5.6), (-2.8, 5.0), (2.2, 0.0)]);
                 stroke(1.5, &[(-1.6, -4.0), (4.0, 1.6)]);
                 stroke(3.4, &[(1.2, -1.2), (5.0, -5.0)]);
+            }
+            Self::Note => {
+                stroke(1.3, &[(-2.0, 4.0), (-2.0, -4.2), (5.0, -5.8), (5.0, 2.5)]);
+                [(-3.6, 4.0), (3.4, 2.5)]
+                    .into_iter()
+                    .for_each(|(x, y)| _ = painter.circle_filled(centre + vec2(x, y), 2.2, color));
+            }
+            Self::Speaker | Self::Muted => {
+                fill(&[(-7.0, -2.2), (-3.0, -2.2), (-3.0, 2.2), (-7.0, 2.2)]);
+                fill(&[(-4.0, -2.2), (0.0, -5.5), (0.0, 5.5), (-4.0, 2.2)]);
+                if matches!(self, Self::Muted) {
+                    [-2.4, 2.4].into_iter().for_each(|y| stroke(1.3, &[(2.4, y), (7.2, -y)]));
+                } else {
+                    [3.6, 6.6]
+                        .into_iter()
+                        .for_each(|radius| stroke(1.2, &curve(&|t| Vec2::angled(1.6 * t - 0.8) * radius)));
+                }
             }
             Self::Move => {
                 for (x, y) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {

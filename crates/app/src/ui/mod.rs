@@ -10,6 +10,8 @@ pub mod gallery;
 pub mod gestures;
 mod icons;
 pub mod layers;
+pub mod motion;
+pub mod music;
 pub mod notices;
 pub mod params;
 pub mod path_prompt;

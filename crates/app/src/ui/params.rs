@@ -6,19 +6,13 @@ use scene::{BLEND, Kind, Knob, Layer, Motion, OPACITY, Shape};
 
 use super::fields::Number;
 use super::icons::Icon;
+use super::motion::{Pulse, motion_ui};
 use super::slider::{self, Swing, label_ui};
 use super::source::{FontPicker, source_ui};
-use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal, warning_ui};
-use super::{Command, theme};
+use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal, send, warning_ui};
+use super::{Action, Command, theme};
 use crate::platform;
 
-const SHAPES: [(Shape, &str); 5] = [
-    (Shape::Sine, "Sine"),
-    (Shape::Triangle, "Triangle"),
-    (Shape::Saw, "Saw"),
-    (Shape::Square, "Square"),
-    (Shape::Noise, "Noise"),
-];
 /// This many effects have a tab of their own.
 const TABS: usize = 3;
 
@@ -57,12 +51,20 @@ pub fn effect_tabs_ui(ui: &mut Ui, present: Kind, commands: &mut Vec<Command>) {
     menu(&more, |ui| kinds_ui(ui, effects.skip(TABS), present, commands));
 }
 
-/// `moving` has the present values of the parameters with motion.
+/// How things stand in the picture.
+#[derive(Clone, Copy)]
+pub struct Now<'a> {
+    /// The values of the parameters with motion.
+    pub moving: &'a [(String, f32)],
+    pub pulse: Pulse,
+    pub has_sound: bool,
+}
+
 pub fn params_ui(
     ui: &mut Ui,
     layer: &mut Layer,
     place: Place,
-    moving: &[(String, f32)],
+    now: Now,
     fonts: &mut FontPicker,
     commands: &mut Vec<Command>,
 ) {
@@ -70,12 +72,16 @@ pub fn params_ui(
     ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let row = |ui: &mut Ui, layer: &mut Layer, param: &Param| {
-            let now = moving.iter().find(|(name, _)| *name == param.name).map(|&(_, value)| value);
             ui.push_id(&param.name, |ui| param_ui(ui, layer, param, now));
         };
         if place != Place::Alone {
             ui.horizontal(|ui| kind_ui(ui, layer, place, commands));
             ui.add_space(4.0);
+        }
+        if now.has_sound && !layer.listens() {
+            ui.add_space(4.0);
+            let button = Button::new(Action::MoveToMusic.title()).min_size(vec2(ui.available_width(), 0.0));
+            send(ui.add(button), Action::MoveToMusic, commands);
         }
         // A newcomer with one layer has no use for it.
         if place != Place::Alone || layer.knob(&OPACITY) != (Knob { value: OPACITY.default, motion: None }) {
@@ -139,7 +145,7 @@ fn choose_ui(ui: &mut Ui, layer: &mut Layer, param: &Param) {
     layer.set_number(param, chosen as f64);
 }
 
-fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Option<f32>) {
+fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now) {
     if param.is_choice() {
         ui.horizontal(|ui| {
             label_ui(ui, &param.label).on_hover_text(&*param.help);
@@ -149,24 +155,25 @@ fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Option<f32>) {
     }
     let (mut knob, name) = (layer.knob(param), param.name.replace('_', " "));
     ui.horizontal(|ui| {
-        slider::number_ui(
-            ui,
-            param,
-            &mut knob.value,
-            knob.motion.map(|motion| Swing { depth: motion.depth, now }),
-            23.0,
-        );
-        let (color, tip) =
-            if knob.motion.is_some() { (theme::MOTION, "Hold it still") } else { (theme::QUIET, "Set it swinging") };
+        let value = now.moving.iter().find(|(name, _)| *name == param.name).map(|&(_, value)| value);
+        let swing = knob.motion.map(|motion| Swing { reach: motion.reach(), now: value });
+        slider::number_ui(ui, param, &mut knob.value, swing, 23.0);
+        let (color, tip) = if knob.motion.is_some() {
+            (theme::MOTION, "Hold it still")
+        } else {
+            (theme::QUIET, "Move it by a wave or the music")
+        };
         let button = bare_icon_ui(ui, Icon::Wave, &format!("Motion of {name}"), color).on_hover_text(tip);
         if button.clicked() {
             // A motion that is turned off waits here, to come back as it was.
             let resting = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(button.id), knob.motion));
-            knob.motion = knob.motion.is_none().then(|| resting.unwrap_or_else(|| Motion::new(first_depth(param))));
+            let first =
+                Motion::new(first_depth(param)).with_shape(if now.has_sound { Shape::Bass } else { Shape::Sine });
+            knob.motion = knob.motion.is_none().then(|| resting.unwrap_or(first));
         }
     });
     if let Some(motion) = &mut knob.motion {
-        ui.horizontal(|ui| motion_ui(ui, motion, param, &name));
+        ui.horizontal(|ui| motion_ui(ui, motion, param, &name, now.pulse));
         ui.add_space(4.0);
     }
     layer.set_knob(param, knob);
@@ -176,18 +183,6 @@ fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Option<f32>) {
 fn first_depth(param: &Param) -> f64 {
     let scale = 10_f64.powi(param.decimals() as i32);
     ((param.max - param.min) / 8.0 * scale).ceil() / scale
-}
-
-fn motion_ui(ui: &mut Ui, motion: &mut Motion, param: &Param, name: &str) {
-    ui.add_space(10.0);
-    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 7.0);
-    choice_ui(ui, &mut motion.shape, &SHAPES);
-    ui.weak("every");
-    Number::new(&format!("Period of {name}"), 0.1..=600.0, 1, " s").speed(0.05).ui(ui, &mut motion.period);
-    ui.weak("±");
-    let name = format!("Depth of {name}");
-    Number { shows_unit: false, ..Number::new(&name, 0.0..=param.max - param.min, param.decimals(), param.unit) }
-        .ui(ui, &mut motion.depth);
 }
 
 fn slider_warnings_ui(ui: &mut Ui, layer: &mut Layer) {

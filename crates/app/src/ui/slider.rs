@@ -18,7 +18,8 @@ const VALUE_WIDTH: f32 = 44.0;
 /// How a value is swinging.
 #[derive(Clone, Copy)]
 pub struct Swing {
-    pub depth: f64,
+    /// The least and the most that is added to it.
+    pub reach: [f64; 2],
     pub now: Option<f32>,
 }
 
@@ -155,8 +156,8 @@ pub fn slider_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
     };
     painter.text(pos2(end, y - 5.0), align, param.unit, FontId::proportional(9.5), theme::QUIET.gamma_multiply(0.8));
     painter.rect_filled(span(rail.min, rail.max, 2.0), 2.0, theme::RAISED);
-    if let Some(Swing { depth, .. }) = swing {
-        painter.rect_filled(span(x(*value - depth), x(*value + depth), 5.0), 2.0, theme::MOTION.gamma_multiply(0.4));
+    if let Some(Swing { reach: [least, most], .. }) = swing {
+        painter.rect_filled(span(x(*value + least), x(*value + most), 5.0), 2.0, theme::MOTION.gamma_multiply(0.4));
     }
     painter.rect_filled(span(x(0.0), x(*value), 2.0), 2.0, theme::ACCENT);
     let radius = if response.hovered() || response.dragged() { 7.0 } else { 6.0 };

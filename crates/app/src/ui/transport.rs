@@ -13,17 +13,21 @@ const SPEEDS: [(f64, &str); 6] = [(0.1, "0.1×"), (0.25, "0.25×"), (0.5, "0.5×
 const SIZES: [[usize; 2]; 9] =
     [[160, 90], [320, 180], [320, 200], [256, 256], [640, 360], [640, 480], [1280, 720], [1920, 1080], [1080, 1920]];
 
-/// `hint` says what dragging on the picture does.
+/// `hint` says what dragging on the picture does. `music_ui` is told how much room it has.
 pub fn transport_ui(
     ui: &mut Ui,
     playback: &mut Playback,
     (fixed, length): (&mut Option<Size>, &mut Option<f64>),
     frame: Option<&Frame>,
     hint: Option<&str>,
+    music_ui: impl FnOnce(&mut Ui, f32, &mut Vec<Command>),
     commands: &mut Vec<Command>,
 ) {
-    let is_narrow = ui.available_width() < 440.0;
+    let is_narrow = ui.available_width() < 480.0;
     ui.horizontal(|ui| {
+        if ui.available_width() < 380.0 {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 5.0);
+        }
         let (icon, name) = if playback.is_paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
         send(icon_button_ui(ui, icon, name), Action::TogglePause, commands);
         send(icon_button_ui(ui, Icon::Step, "Step"), Action::Step, commands);
@@ -44,9 +48,12 @@ pub fn transport_ui(
                 length_ui(ui, length);
                 canvas_size_ui(ui, fixed, size);
             });
-            if let Some(hint) = hint.filter(|_| ui.available_width() > 250.0) {
-                ui.centered_and_justified(|ui| ui.label(RichText::new(hint).weak()));
-            }
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                music_ui(ui, ui.available_width(), commands);
+                if let Some(hint) = hint.filter(|_| ui.available_width() > 210.0) {
+                    ui.centered_and_justified(|ui| ui.add(egui::Label::new(RichText::new(hint).weak()).truncate()));
+                }
+            });
         });
     });
 }

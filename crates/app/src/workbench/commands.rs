@@ -48,6 +48,7 @@ impl Workbench {
                 self.transfers
                     .copy_text(format!("{LAYER_MARK}{code}"), "Layer copied. Paste it here or in another window.");
             }
+            Command::Listen(device) => self.listen(device),
             Command::CopyText(text) => self.transfers.copy_text(text, "Copied"),
             Command::Recolor(colors) => self.edit_palette(|_, palette| palette.recolor(colors))?,
             Command::ExportPalette(format) => {
@@ -55,8 +56,8 @@ impl Workbench {
                 self.ask_to_save(Output::Palette(format, palette));
             }
             Command::Export(settings) => {
-                let preset = self.work.shared();
-                self.ask_to_save(Output::Export(preset, settings));
+                let subject = self.export_subject();
+                self.ask_to_save(Output::Export(subject, settings));
             }
         }
         Ok(())
@@ -73,6 +74,16 @@ impl Workbench {
             Action::ImportPalette => self.transfers.ask_to_open(Import::Palette),
             Action::ChoosePicture => self.transfers.ask_to_open(Import::Picture),
             Action::OpenFont => self.transfers.ask_to_open(Import::Font),
+            Action::OpenTune => self.transfers.ask_to_open(Import::Tune),
+            Action::StopMusic => self.stop_music(),
+            Action::ToggleMute => self.deck.volume.is_muted ^= true,
+            Action::TapTempo => {
+                self.work.document.preset.tempo = self.taps.add(ctx.time()).or(self.work.preset().tempo)
+            }
+            Action::MoveToMusic => {
+                let place = self.panels.layers.place(self.work.preset());
+                self.work.edit(|document| document.preset.layers_mut()[place].move_to_music());
+            }
             Action::Save => self.save(),
             Action::SaveAs => self.save_as(),
             Action::AddToGallery => self.keep_in_gallery(None),
@@ -111,8 +122,11 @@ impl Workbench {
                 self.frame().into_iter().for_each(|frame| self.transfers.copy_picture(frame.picture()))
             }
             Action::TogglePause => self.live.playback.is_paused ^= true,
-            Action::Step => self.live.step(),
-            Action::Restart => self.live.restart(),
+            Action::Step => self.deck.seek(effects::seconds(self.live.step())),
+            Action::Restart => {
+                self.deck.seek(0.0);
+                self.live.restart();
+            }
             Action::FullScreen | Action::LeaveFullScreen => {
                 self.panels.is_full_screen = action == Action::FullScreen && !self.panels.is_full_screen;
                 platform::set_full_screen(ctx, self.panels.is_full_screen);

@@ -6,6 +6,7 @@ mod code_guard;
 mod commands;
 mod news;
 mod panels;
+mod soundtrack;
 mod start;
 mod transfers;
 
@@ -19,11 +20,14 @@ use self::artwork::LoosePicture;
 use self::closing::Closing;
 use self::code_guard::CodeGuard;
 use self::panels::{Desk, Panels};
+use self::soundtrack::Soundtrack;
 pub use self::start::Start;
 use self::transfers::Transfers;
 use crate::live::{Frame, Live, View};
+use crate::music::{Asked, Deck};
 use crate::platform;
-use crate::ui::export::Exporter;
+use crate::ui::export::{Exporter, Subject};
+use crate::ui::music::Taps;
 use crate::ui::studio::Chooser;
 use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, source, theme};
 use crate::work::{Change, Files, Library, PieceId, Preferences, Work};
@@ -38,6 +42,9 @@ pub struct Workbench {
     files: Files,
     preferences: Preferences,
     live: Live,
+    deck: Deck,
+    soundtrack: Soundtrack,
+    taps: Taps,
     panels: Panels,
     exporter: Exporter,
     transfers: Transfers,
@@ -73,7 +80,7 @@ fn report(ctx: &Context, result: Result<()>) {
 
 impl Workbench {
     pub fn new(ctx: &Context, start: Start) -> Self {
-        let Start { uses_system, store, keeper, opening, preferences, problems, restored_code } = start;
+        let Start { uses_system, sound, store, keeper, opening, preferences, problems, restored_code } = start;
         theme::install(ctx);
         source::provide_fonts(ctx);
         gestures::install(ctx);
@@ -84,7 +91,9 @@ impl Workbench {
         let mut work = Work::new(keeper.clone(), opening);
         let mut panels = Panels::new(wake.clone());
         panels.is_coding = panels.selected(&mut work).code().is_some();
-        Self {
+        let mut deck = Deck::new(wake.clone(), uses_system);
+        deck.volume = preferences.volume;
+        let mut workbench = Self {
             last: LastFrame {
                 piece: work.piece(),
                 lone_kind: lone_kind(&work),
@@ -100,6 +109,9 @@ impl Workbench {
             files: Files::new(wake.clone()),
             preferences,
             live: Live::default(),
+            deck,
+            soundtrack: Soundtrack::default(),
+            taps: Taps::default(),
             panels,
             exporter: Exporter::new(wake),
             transfers: Transfers::new(ctx, uses_system),
@@ -108,12 +120,22 @@ impl Workbench {
             chooser: None,
             shows_shortcuts: false,
             commands: Vec::new(),
+        };
+        match sound {
+            Some(Asked::Tune(input)) => workbench.open_tune(input),
+            Some(Asked::Live(device)) => workbench.listen(device),
+            None => workbench.recall_tune(),
         }
+        workbench
     }
 
     /// The picture on screen.
     pub fn frame(&self) -> Option<&Frame> {
         self.live.frame.as_ref()
+    }
+
+    pub fn deck(&self) -> &Deck {
+        &self.deck
     }
 
     /// What closes the window from another thread, with all work kept.
@@ -164,12 +186,18 @@ impl Workbench {
         if self.exporter.is_open { Some(self.exporter.size(&self.preferences.export, preset)) } else { preset.size }
     }
 
+    fn export_subject(&mut self) -> Subject {
+        Subject { preset: self.work.shared(), tune: self.deck.tune().cloned(), is_listening: self.deck.is_listening() }
+    }
+
     fn controls_ui(&mut self, ui: &mut Ui) {
         let (ctx, fixed_size) = (&ui.ctx().clone(), self.fixed_size());
-        let Self { work, live, library, commands, .. } = self;
-        self.panels.ui(ui, &mut Desk { work, live, library, site: &mut self.preferences.site, fixed_size, commands });
+        let Self { work, live, deck, library, commands, .. } = self;
+        self.panels
+            .ui(ui, &mut Desk { work, live, deck, library, site: &mut self.preferences.site, fixed_size, commands });
+        let subject = self.export_subject();
         let kept = (&mut self.preferences.export, &mut self.preferences.has_atlas);
-        self.exporter.ui(ctx, kept, &self.work.shared(), &mut self.commands);
+        self.exporter.ui(ctx, kept, &subject, &mut self.commands);
         self.shows_shortcuts = self.shows_shortcuts && dialogs::shortcuts_ui(ctx);
         self.transfers.ui();
         report(ctx, self.loose_picture_ui(ctx));
@@ -229,8 +257,8 @@ impl Workbench {
             self.library.change(Change::KeepPreferences(self.preferences.clone()));
             self.last.preferences = self.preferences.clone();
         }
-        let title =
-            format!("{:.80}{} - demolab", self.work.preset().name, if self.work.is_edited() { " *" } else { "" });
+        let (edited, listening) = (if self.work.is_edited() { " *" } else { "" }, self.deck.title_remark());
+        let title = format!("{:.80}{edited} - demolab{listening}", self.work.preset().name);
         if title != self.last.title {
             platform::set_title(ctx, &title.replace(char::is_control, " "));
             self.last.title = title;
@@ -242,7 +270,11 @@ impl Workbench {
         let kinds = std::mem::replace(&mut self.last.lone_kind, lone_kind(&self.work)).zip(self.last.lone_kind);
         if is_other_work {
             self.exporter.turn_to_other_work();
+            self.recall_tune();
+            // A piece with a length has a beginning. Any other joins the tune where it is.
+            self.work.preset().length.inspect(|_| self.deck.seek(0.0));
         }
+        report(ctx, self.follow_music(ctx));
         if is_other_work || kinds.is_some_and(|(before, now)| before != now) {
             self.live.open();
         }
@@ -252,10 +284,9 @@ impl Workbench {
             Arc::make_mut(&mut preset).layers_mut()[place].palette = palette;
         }
         let size = canvas::canvas_size(ctx, self.panels.picture_area, self.fixed_size());
-        self.live.request(
-            ctx,
-            View { layer: preset.layers()[place].id(), preset, size, highlight: self.panels.preview.highlight },
-        );
+        let (clock, music) = (self.deck.play(self.live.playback.pace(), preset.length), self.deck.music());
+        let (layer, highlight) = (preset.layers()[place].id(), self.panels.preview.highlight);
+        self.live.request(ctx, View { layer, preset, size, highlight, music }, clock);
     }
 }
 

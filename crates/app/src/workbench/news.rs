@@ -98,6 +98,7 @@ impl Workbench {
             Arrival::Artwork(artwork) => self.take_artwork(artwork)?,
             Arrival::LoosePicture(picture) => self.loose_picture = Some(picture),
             Arrival::Font(name) => self.take_font(ctx, &name)?,
+            Arrival::Tune(input) => self.open_tune(input),
             Arrival::Palettes(chooser) => self.edit_palette(|_, _| ()).map(|()| self.chooser = Some(chooser))?,
             Arrival::Destination(output, path) => self.write_out(ctx, output, path)?,
         }
@@ -109,6 +110,12 @@ impl Workbench {
         ensure!(
             !is_own_file || matches!(output, Output::Preset(..)),
             "{} is this work's own file. Use another name.",
+            path.display()
+        );
+        let tune = self.deck.tune().and_then(|loaded| loaded.path.as_deref());
+        ensure!(
+            !tune.is_some_and(|tune| platform::is_same_file(tune, &path)),
+            "{} is the tune. Use another name.",
             path.display()
         );
         match output {
@@ -124,7 +131,9 @@ impl Workbench {
                 tell_notes(ctx, written.notes);
                 self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.bytes)) });
             }
-            Output::Export(preset, settings) => self.exporter.start(preset, settings, self.preferences.has_atlas, path),
+            Output::Export(subject, settings) => {
+                self.exporter.start(subject, settings, self.preferences.has_atlas, path)
+            }
         }
         Ok(())
     }

@@ -1,13 +1,16 @@
 //! Where the panels go: around the picture on a desktop, and in tabs on a phone. Each is handed its part of the work.
 
 use egui::{CentralPanel, Frame, Id, Key, Panel, Rect, Ui, UiBuilder, vec2};
-use scene::{Layer, LayerId};
+use scene::{Layer, LayerId, Preset, Signals};
 
 use crate::live::Live;
+use crate::music::Deck;
 use crate::ui::editor::Editor;
 use crate::ui::gallery::{Gallery, Open, Thumbnails};
 use crate::ui::layers::{Layers, Picker};
-use crate::ui::params::{self, Place};
+use crate::ui::motion::Pulse;
+use crate::ui::music::music_ui;
+use crate::ui::params::{self, Now, Place};
 use crate::ui::source::FontPicker;
 use crate::ui::stats::Stats;
 use crate::ui::studio::{Preview, Shown, Studio, Usage};
@@ -32,6 +35,7 @@ enum Tab {
 pub struct Desk<'a> {
     pub work: &'a mut Work,
     pub live: &'a mut Live,
+    pub deck: &'a mut Deck,
     pub library: &'a mut Library,
     pub site: &'a mut String,
     /// The size that the picture is shown at, unless it follows the window.
@@ -58,6 +62,11 @@ pub struct Panels {
     has_shown_code: bool,
     /// The index that the pointer is on in the picture.
     pointed: Option<u8>,
+}
+
+fn pulse(live: &Live) -> Pulse {
+    let silence = Pulse { signals: Signals::default(), tempo: effects::USUAL_TEMPO };
+    live.frame.as_ref().map_or(silence, |frame| Pulse { signals: frame.signals, tempo: frame.tempo })
 }
 
 fn fixed(panel: Panel, size: f32, frame: Frame) -> Panel {
@@ -274,22 +283,17 @@ impl Panels {
         }
     }
 
-    fn transport_ui(&mut self, ui: &mut Ui, Desk { work, live, commands, .. }: &mut Desk) {
-        let hint = placing::drag_hint(self.selected(work));
+    fn transport_ui(&mut self, ui: &mut Ui, Desk { work, live, deck, commands, .. }: &mut Desk) {
+        let (hint, pulse) = (placing::drag_hint(self.selected(work)), pulse(live));
+        let Preset { size, length, tempo, .. } = &mut work.document.preset;
         fixed(Panel::bottom("transport"), 41.0, padded(12, 7)).show(ui, |ui| {
-            transport::transport_ui(
-                ui,
-                &mut live.playback,
-                (&mut work.document.preset.size, &mut work.document.preset.length),
-                live.frame.as_ref(),
-                hint,
-                commands,
-            );
+            let music = |ui: &mut Ui, room, commands: &mut _| music_ui(ui, room, deck, tempo, pulse, commands);
+            transport::transport_ui(ui, &mut live.playback, (size, length), live.frame.as_ref(), hint, music, commands);
         });
     }
 
     /// The list of layers, or for a lone one the effects' tabs, and then the selected layer's sliders.
-    fn layers_ui(&mut self, ui: &mut Ui, Desk { work, live, library, commands, .. }: &mut Desk) {
+    fn layers_ui(&mut self, ui: &mut Ui, Desk { work, live, deck, library, commands, .. }: &mut Desk) {
         let is_alone = matches!(work.preset().layers(), [only] if only.given_name().is_none() && !only.is_hidden);
         let most_rows = (ui.available_height() / 100.0).floor().clamp(2.0, 6.0) + 0.5;
         ui.horizontal(|ui| {
@@ -321,7 +325,8 @@ impl Panels {
         };
         self.for_layer(ui, work, |panels, ui, layer, id| {
             let moving = live.frame.as_ref().and_then(|frame| frame.layer(id)).map_or(&[][..], |layer| &layer.moving);
-            params::params_ui(ui, layer, place, moving, &mut panels.font_picker, commands);
+            let now = Now { moving, pulse: pulse(live), has_sound: deck.sound().is_some() };
+            params::params_ui(ui, layer, place, now, &mut panels.font_picker, commands);
         });
     }
 

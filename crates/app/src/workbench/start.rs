@@ -5,12 +5,15 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::builtin;
+use crate::music::Asked;
 use crate::platform::{STARTING_KEY, Store};
 use crate::work::{Keeper, Opening, Preferences};
 
 pub struct Start {
-    /// Whether to use the system's file dialogs and clipboard.
+    /// Whether to use the system's file dialogs, clipboard and speakers.
     pub uses_system: bool,
+    /// In place of the tune that went with the work.
+    pub sound: Option<Asked>,
     pub(super) store: Store,
     pub(super) keeper: Arc<Keeper>,
     pub(super) opening: Opening,
@@ -46,6 +49,6 @@ impl Start {
         };
         let first = || Opening::untouched(builtin::preset(builtin::FIRST).expect("it is built in"));
         let (opening, preferences) = (asked.or(restored).unwrap_or_else(first), Preferences::load(&store).await);
-        Self { uses_system: true, store, keeper, opening, preferences, problems, restored_code }
+        Self { uses_system: true, sound: None, store, keeper, opening, preferences, problems, restored_code }
     }
 }

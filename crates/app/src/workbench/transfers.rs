@@ -13,6 +13,7 @@ use scene::{ArtworkFile, Picture, Preset};
 use super::artwork::LoosePicture;
 use crate::input::{Form, Input};
 use crate::platform::{self, Answer};
+use crate::ui::export::Subject;
 use crate::ui::path_prompt::{PathPrompt, with_ending};
 use crate::ui::studio::Chooser;
 use crate::ui::{dialogs, notices};
@@ -29,6 +30,7 @@ pub enum Import {
     /// For the selected layer.
     Picture,
     Font,
+    Tune,
 }
 
 /// What to save, as it was when that was asked for. A system dialog leaves the window in use.
@@ -37,7 +39,7 @@ pub enum Output {
     Palette(&'static palette::files::Format, Palette),
     /// With the preset, if the picture is to carry it.
     Frame(Picture<'static>, Option<Arc<Preset>>),
-    Export(Arc<Preset>, Settings),
+    Export(Subject, Settings),
 }
 
 impl Import {
@@ -46,7 +48,8 @@ impl Import {
             Self::Palette => "Import a palette",
             Self::Picture => "Choose a picture",
             Self::Font => "Open a font",
-            Self::Anything | Self::Layers => "Open a preset, palette, picture or font",
+            Self::Tune => "Open a tune",
+            Self::Anything | Self::Layers => "Open a preset, palette, picture, font or tune",
         }
     }
 
@@ -56,11 +59,13 @@ impl Import {
     }
 
     fn interpret(self, input: Input) -> Result<Arrival> {
-        let name = Path::new(&input.name).file_name().unwrap_or_default().display().to_string();
+        let name = input.file_name();
         Ok(match self {
             Self::Layers => Arrival::Layers(input.preset()?.0),
             Self::Picture => Arrival::Artwork(input.artwork()?.into()),
             Self::Font => Arrival::Font(input.into_font()?),
+            Self::Tune => Arrival::Tune(input),
+            Self::Anything if input.is_sound() => Arrival::Tune(input),
             Self::Anything if input.is_preset() => {
                 input.preset().map(|(preset, form)| Arrival::Preset(preset, form, input.path))?
             }
@@ -98,6 +103,7 @@ pub enum Arrival {
     LoosePicture(LoosePicture),
     /// By its name among the fonts at hand.
     Font(String),
+    Tune(Input),
     /// Where something is to go.
     Destination(Output, PathBuf),
 }

@@ -7,7 +7,7 @@ use rand::RngExt;
 use crate::clock::{seconds, whole_turns};
 use crate::effect::{Input, Simulation};
 use crate::kernel::{CHUNK, Plane, each_band, rng, round_wrapping, sin_turns, smoothstep};
-use crate::{Effect, Field, Seam, Size, params};
+use crate::{Effect, Field, Reaction, Seam, Signal, Size, params};
 
 pub const EFFECT: Effect = Effect {
     name: "burst",
@@ -15,8 +15,9 @@ pub const EFFECT: Effect = Effect {
     place: Some(["x", "y"]),
     shines: true,
     params: Settings::PARAMS,
+    reactions: &[Reaction::Set { param: "beats", value: 2.0 }, Reaction::follow("radius", Signal::Bass, 0.08, 0.3)],
     palette: Some("fire"),
-    start: |_, seed| Box::new(Burst { seed, billows: billows(seed), turns: 0.0 }),
+    start: |_, seed| Box::new(Burst { seed, billows: billows(seed), turns: 0.0, skipped: 0.0 }),
     ..Effect::PLAIN
 };
 
@@ -24,6 +25,7 @@ params!(Settings {
     "Timing" {
         life: 0.2..4.0 = 1.3, "Life", "s", "How long one burst lasts";
         every: 0.0..10.0 = 1.8, "Every", "s", "From one burst to the next; 0 fires once";
+        beats: 0..16 = 0, "Beats", "beats", "From one burst to the next, in time with the music; 0 leaves that to Every";
         delay: 0.0..60.0 = 0.0, "Delay", "s", "When the first one goes off";
     }
     "Ball" {
@@ -79,6 +81,8 @@ struct Burst {
     billows: Plane,
     /// How many have gone off, and how far it is to the next.
     turns: f64,
+    /// How many were due on the beat before the delay was over.
+    skipped: f64,
 }
 
 /// One burst at one moment. Lengths are in pixels.
@@ -95,7 +99,9 @@ struct Ball {
 
 /// The seconds between bursts unless there is only one, and in a loop how many there are if they fit it.
 fn rhythm(input: &Input, loop_seconds: Option<f64>) -> Option<(f64, Option<f64>)> {
-    let every = Some(f64::from(Settings::read(input.means).every)).filter(|&every| every > 0.0)?.max(SHORTEST_GAP);
+    let Settings { every, beats, .. } = Settings::read(input.means);
+    let every = if beats >= 1.0 { f64::from(beats.round()) * 60.0 / input.heard.tempo } else { every.into() };
+    let every = Some(every).filter(|&every| every > 0.0)?.max(SHORTEST_GAP);
     let count = loop_seconds.and_then(|length| whole_turns(length / every));
     Some((loop_seconds.zip(count).map_or(every, |(length, count)| length / count), count))
 }
@@ -105,6 +111,15 @@ fn present_rhythm(input: &Input) -> Option<(f64, Option<f64>)> {
 }
 
 impl Burst {
+    /// On the beat, the music counts them, from the first that is due after the delay. A loop must bend that count.
+    fn turns(&self, input: &Input) -> f64 {
+        let Settings { beats, delay, .. } = Settings::read(input.values);
+        if beats < 1.0 || input.clock.lap.is_some() || seconds(input.clock.tick) < delay.into() {
+            return self.turns;
+        }
+        (input.heard.beats / f64::from(beats.round()) - self.skipped).max(0.0)
+    }
+
     fn draw_one(&self, input: &Input, number: u64, age: f32, field: &mut Field) {
         let (settings, size, mut rng) = (Settings::read(input.values), field.size(), rng([self.seed.into(), number]));
         let ([across, down, turn], full) = (rng.random::<[f32; 3]>(), settings.radius * size.height() as f32);
@@ -141,8 +156,11 @@ impl Burst {
 
 impl Simulation for Burst {
     fn tick(&mut self, input: &Input) {
-        if seconds(input.clock.tick) >= Settings::read(input.values).delay.into() {
-            self.turns += present_rhythm(input).map_or(0.0, |(every, _)| seconds(1) / every);
+        let Settings { beats, delay, .. } = Settings::read(input.values);
+        if seconds(input.clock.tick) >= delay.into() {
+            self.turns = self.turns(input) + present_rhythm(input).map_or(0.0, |(every, _)| seconds(1) / every);
+        } else {
+            self.skipped = (input.heard.beats / f64::from(beats.round().max(1.0))).ceil();
         }
     }
 
@@ -157,9 +175,10 @@ impl Simulation for Burst {
         let Some((every, count)) = present_rhythm(input) else {
             return draw(0, seconds(input.clock.tick) - f64::from(delay));
         };
-        for number in (self.turns as u64).saturating_sub(MOST_AT_ONCE - 1)..=self.turns as u64 {
+        let turns = self.turns(input);
+        for number in (turns as u64).saturating_sub(MOST_AT_ONCE - 1)..=turns as u64 {
             // Rounded, so that one lap's sum of ticks is the next one's.
-            let age = ((self.turns - number as f64) * every * 4096.0).round() / 4096.0;
+            let age = ((turns - number as f64) * every * 4096.0).round() / 4096.0;
             draw(count.map_or(number, |count| number % count as u64), age);
         }
     }

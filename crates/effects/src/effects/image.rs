@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::effect::{Input, Simulation, Source};
 use crate::kernel::Fit;
-use crate::{Artwork, Effect, Field, Need, Size, params};
+use crate::{Artwork, Effect, Field, Need, Reaction, Signal, Size, params};
 
 pub const EFFECT: Effect = Effect {
     name: "image",
@@ -13,6 +13,7 @@ pub const EFFECT: Effect = Effect {
     place: Some(["x", "y"]),
     bytes_per_pixel: 4,
     palette: None,
+    reactions: &[Reaction::follow("size", Signal::Beat, 0.1, 0.3)],
     start: |_, _| Box::<Image>::default(),
     ..Effect::PLAIN
 };

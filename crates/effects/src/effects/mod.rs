@@ -7,16 +7,18 @@ mod image;
 mod plasma;
 mod scroller;
 mod smoke;
+mod spectrum;
 mod title;
 
 use crate::{Effect, did_you_mean};
 
-pub const EFFECTS: [&Effect; 8] = [
+pub const EFFECTS: [&Effect; 9] = [
     &plasma::EFFECT,
     Effect::FIRE,
     &smoke::EFFECT,
     &scroller::EFFECT,
     &burst::EFFECT,
+    &spectrum::EFFECT,
     Effect::TITLE,
     Effect::IMAGE,
     Effect::BLANK,

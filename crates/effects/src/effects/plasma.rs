@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use crate::effect::{Input, Simulation};
 use crate::kernel::{BAND_ROWS, ScratchRow, each_band, rng, round_wrapping, sin_turns};
-use crate::{Effect, Field, Size, params};
+use crate::{Effect, Field, Reaction, Signal, Size, params};
 
 pub const EFFECT: Effect = Effect {
     name: "plasma",
@@ -16,6 +16,11 @@ pub const EFFECT: Effect = Effect {
     poster_time: 4.0,
     shades: &[(0.0, 0.16), (0.22, 0.38), (0.42, 0.62), (0.58, 0.8), (0.7, 0.96), (0.85, 0.62), (1.0, 0.16)],
     params: Settings::PARAMS,
+    reactions: &[
+        Reaction::follow("speed", Signal::Bass, 3.0, 0.3),
+        Reaction::follow("level", Signal::Beat, 36.0, 0.35),
+        Reaction::follow("ring_amplitude", Signal::Mid, 36.0, 0.25),
+    ],
     palette: Some("neon"),
     start: |_, seed| Box::new(Plasma::new(seed)),
     ..Effect::PLAIN

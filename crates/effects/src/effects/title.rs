@@ -2,7 +2,7 @@
 
 use crate::effect::{Input, Simulation, Source};
 use crate::stencil::{PLACE, Placement, STYLE_PARAMS, Stencil};
-use crate::{Effect, Field, Need, Size, TextParam, params};
+use crate::{Effect, Field, Need, Reaction, Signal, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "title",
@@ -16,6 +16,10 @@ pub const EFFECT: Effect = Effect {
     shines: true,
     shades: &[(0.0, 0.0), (0.38, 0.35), (0.5, 0.68), (1.0, 0.98)],
     bytes_per_pixel: 2,
+    reactions: &[
+        Reaction::follow("text_size", Signal::Beat, 0.08, 0.3),
+        Reaction::follow("shading", Signal::Bass, -0.5, 0.25),
+    ],
     palette: Some("brass"),
     start: |size, _| Box::new(Title { size, stencil: Stencil::default() }),
     ..Effect::PLAIN

@@ -14,6 +14,9 @@ pub use tokens::{Kind, Token, tokens};
 use crate::PresetError;
 
 pub const MAX_CODE_BYTES: usize = 256 << 10;
+/// What code calls the parts of the sound, in the order of [`effects::Signal`].
+pub const SIGNAL_NAMES: [&str; 5] = ["level", "bass", "mid", "treble", "beat"];
+const DECLARERS: [&str; 5] = ["let", "var", "const", "override", "fn"];
 /// Code that changes nothing yet.
 pub const STARTER: &str = "fn pixel(p: vec2f) -> f32 {\n    return source(p);\n}\n";
 
@@ -39,6 +42,14 @@ impl Code {
 
     pub fn sliders(&self) -> &[Param] {
         &self.sliders
+    }
+
+    /// Whether it uses one of the sound's names without declaring that.
+    pub fn listens(&self) -> bool {
+        let words: Vec<_> = tokens(&self.text).filter(Token::is_code).map(|token| token.text).collect();
+        let is_declared =
+            |name| words.windows(2).any(|pair| pair == [name, ":"] || pair[1] == name && DECLARERS.contains(&pair[0]));
+        SIGNAL_NAMES.into_iter().chain(["spectrum"]).any(|name| words.contains(&name) && !is_declared(name))
     }
 
     /// Whether there is nothing to run.

@@ -3,6 +3,7 @@ use std::time::Duration;
 use effects::{Field, Size, seconds};
 
 use super::{CodeError, SLIDER_PREFIX};
+use crate::Signals;
 
 /// An `f32` loses the ticks after some hours, so `time` starts again here. Being a multiple of 2π, it
 /// leaves waves such as `sin(1.25 * time)` unbroken.
@@ -16,6 +17,7 @@ pub struct Moment {
     pub seed: u32,
     /// x and y from the middle with y up, and 1 if pressed.
     pub pointer: [f32; 3],
+    pub signals: Signals,
     /// By parameter name.
     pub sliders: Vec<(String, f32)>,
 }

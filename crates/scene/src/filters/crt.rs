@@ -1,7 +1,7 @@
 //! A cathode-ray tube. Its patterns repeat in whole pixels, so they make no moiré at any size.
 
 use effects::kernel::{each_band, sin_turns};
-use effects::params;
+use effects::{Reaction, Signal, params};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
@@ -13,6 +13,7 @@ pub const FILTER: Filter = Filter {
     title: "CRT",
     help: "Scan lines, a slot mask and dark corners",
     params: Settings::PARAMS,
+    reactions: &[Reaction::follow("fringe", Signal::Beat, 0.7, 0.25)],
     palette: None,
     start: || Box::new(Tube::default()),
 };

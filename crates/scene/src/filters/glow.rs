@@ -2,7 +2,7 @@
 //! over the picture. Light is taken as the square of an sRGB value, which is near enough and costs one multiply.
 
 use effects::kernel::{each_band, lerp, mul_high, round_wrapping};
-use effects::{Cpu, params};
+use effects::{Cpu, Reaction, Signal, params};
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
@@ -15,6 +15,7 @@ pub const FILTER: Filter = Filter {
     title: "Glow",
     help: "Makes bright things give off light",
     params: Settings::PARAMS,
+    reactions: &[Reaction::follow("strength", Signal::Bass, 1.2, 0.25)],
     palette: None,
     start: || Box::new(Glow::default()),
 };

@@ -4,7 +4,7 @@ mod crt;
 mod glow;
 mod recolor;
 
-use effects::{Cpu, Field, Param};
+use effects::{Cpu, Field, Param, Reaction};
 use palette::{Color, Palette, Table};
 
 use crate::Image;
@@ -17,6 +17,8 @@ pub struct Filter {
     pub name: &'static str,
     pub title: &'static str,
     pub help: &'static str,
+    /// How it moves to music.
+    pub reactions: &'static [Reaction],
     pub(crate) params: &'static [Param],
     /// The name of its usual palette on the shelf, if it makes a field.
     pub(crate) palette: Option<&'static str>,

@@ -1,7 +1,7 @@
 //! Snaps any picture to a palette, which makes it a field again.
 
 use effects::kernel::each_band;
-use effects::{Field, params};
+use effects::{Field, Reaction, Signal, params};
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use palette::{Color, Table};
@@ -15,6 +15,7 @@ pub const FILTER: Filter = Filter {
     title: "Recolor",
     help: "Snaps the picture to a palette, with dither and coarse pixels",
     params: Settings::PARAMS,
+    reactions: &[Reaction::follow("dither", Signal::Bass, 0.7, 0.25)],
     palette: Some("arcade"),
     start: || Box::new(Recolor::default()),
 };

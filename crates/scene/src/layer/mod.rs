@@ -1,3 +1,4 @@
+mod reaction;
 mod source;
 
 use std::sync::Arc;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::json_text::{lay_out, parse, slip, unique_keys};
-use super::{LENGTHS, MAX_PRESET_BYTES, Preset, check_count};
+use super::{LENGTHS, MAX_PRESET_BYTES, Preset, TEMPOS, check_count};
 use crate::code::SLIDER_PREFIX;
 use crate::layer::{Given, TEXT, is_too_long};
 use crate::{ArtworkFile, Kind, Knob, Layer, Motion, PresetError};
@@ -49,6 +49,7 @@ with_layer_keys!(#[serde(deny_unknown_fields, expecting = "a preset, such as {\"
     author: String,
     size: Option<Size>,
     length: Option<f64>,
+    tempo: Option<f64>,
     layers: Option<Vec<LayerFile>>,
 });
 
@@ -108,6 +109,9 @@ impl Preset {
         if let Some(length) = self.length {
             file["length"] = json!(length);
         }
+        if let Some(tempo) = self.tempo {
+            file["tempo"] = json!(tempo);
+        }
         match &self.layers[..] {
             [only] if only.given_name().is_none() => layer_keys(only).for_each(|(key, value)| file[key] = value),
             layers => file["layers"] = layers.iter().map(|layer| Json::from_iter(layer_keys(layer))).collect(),
@@ -154,6 +158,7 @@ impl TryFrom<PresetFile> for Preset {
             author,
             size,
             length,
+            tempo,
             layers,
             effect,
             hidden,
@@ -171,6 +176,9 @@ impl TryFrom<PresetFile> for Preset {
         }
         if let Some(length) = length.filter(|length| !LENGTHS.contains(length)) {
             return refuse(format!("\"length\" is {length:?}, but must be from 0.1 to 3600 seconds"));
+        }
+        if let Some(tempo) = tempo.filter(|tempo| !TEMPOS.contains(tempo)) {
+            return refuse(format!("\"tempo\" is {tempo:?}, but must be from 20 to 400 beats a minute"));
         }
         let flat_keys = [
             ("effect", effect.is_some()),
@@ -199,7 +207,7 @@ impl TryFrom<PresetFile> for Preset {
             }
         };
         check_count(layers.len())?;
-        Ok(Self { name: name.unwrap_or_else(|| layers[0].kind().title().into()), author, size, length, layers })
+        Ok(Self { name: name.unwrap_or_else(|| layers[0].kind().title().into()), author, size, length, tempo, layers })
     }
 }
 
@@ -234,7 +242,6 @@ impl TryFrom<LayerFile> for Layer {
             }
         }
         for (name, motion) in file.motion {
-            motion.check().map_err(|problem| PresetError(format!("motion.{name:.40}: {problem}")))?;
             let numbers = || layer.params().filter(|param| !param.is_choice()).map(|param| &*param.name);
             if !belongs_to_code(&name) && !numbers().any(|number| number == name) {
                 return refuse(format!(

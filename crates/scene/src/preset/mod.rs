@@ -19,6 +19,8 @@ pub const MAX_PRESET_BYTES: usize = 16 << 20;
 const SPARE_BYTES: usize = 1 << 20;
 /// In seconds.
 pub const LENGTHS: RangeInclusive<f64> = 0.1..=3600.0;
+/// In beats a minute.
+pub const TEMPOS: RangeInclusive<f64> = 20.0..=400.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preset {
@@ -28,13 +30,22 @@ pub struct Preset {
     pub size: Option<Size>,
     /// In seconds. With one, it plays from 0, and the window starts it again at its end.
     pub length: Option<f64>,
+    /// In beats a minute. Without one, it is the music's own, or else 120.
+    pub tempo: Option<f64>,
     /// Bottom first. There is always one.
     layers: Vec<Layer>,
 }
 
 impl From<Layer> for Preset {
     fn from(layer: Layer) -> Self {
-        Self { name: layer.kind().title().into(), author: String::new(), size: None, length: None, layers: vec![layer] }
+        Self {
+            name: layer.kind().title().into(),
+            author: String::new(),
+            size: None,
+            length: None,
+            tempo: None,
+            layers: vec![layer],
+        }
     }
 }
 
@@ -134,6 +145,11 @@ impl Preset {
 
     pub fn has_code(&self) -> bool {
         self.layers.iter().any(|layer| layer.code().is_some())
+    }
+
+    /// Whether sound makes any difference to what shows.
+    pub fn listens(&self) -> bool {
+        self.shown().into_iter().any(|place| self.layers[place].listens())
     }
 
     /// Words to put before a message about a layer, if there is more than one.

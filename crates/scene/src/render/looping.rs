@@ -1,7 +1,10 @@
 //! How the end of a clip is made to meet its beginning.
 
-use effects::{Cpu, Seam, Size, seconds, ticks};
+use std::sync::Arc;
 
+use effects::{Cpu, Music, Seam, Size, seconds, ticks};
+
+use super::ear::{Ear, Lap};
 use super::source::Source;
 use crate::code::NoCode;
 use crate::{Layer, Preset};
@@ -21,6 +24,8 @@ pub struct WrongLength {
 pub struct Loop {
     /// The time of the first frame.
     pub start: f64,
+    /// The time in the music at which it starts.
+    at: f64,
     /// In seconds.
     length: f64,
     /// The tick from which rates are bent to come round.
@@ -31,19 +36,30 @@ pub struct Loop {
 
 impl Loop {
     /// A loop of `length` seconds that starts at `at`, or as soon after as its layers can.
-    pub fn new(preset: &Preset, size: Size, at: f64, length: f64) -> Result<Self, WrongLength> {
-        let mut plan = Self { start: at, length, closes_at: ticks(at), fading: Vec::new() };
-        let mut settling = 0.0_f64;
+    pub fn new(
+        preset: &Preset,
+        music: Option<Arc<dyn Music>>,
+        size: Size,
+        at: f64,
+        length: f64,
+    ) -> Result<Self, WrongLength> {
+        let mut plan = Self { start: at, at, length, closes_at: ticks(at), fading: Vec::new() };
+        let (mut settling, ear) = (0.0_f64, Ear { music, tempo: preset.tempo, lap: Some(plan.music_lap()) });
         for place in preset.shown() {
             let layer = &preset.layers()[place];
-            match seam(layer, size, plan.lap()) {
+            // What was heard before the loop must have died away.
+            let following = layer
+                .params()
+                .filter_map(|param| layer.knob(param).motion.filter(|motion| motion.shape.signal().is_some()));
+            let echo = following.map(|motion| 4.0 * motion.release).fold(0.0, f64::max);
+            match seam(layer, size, ear.clone(), plan.lap()) {
                 Seam::NeedsLength(seconds) => {
                     let layer = preset.layer_names().swap_remove(place);
                     return Err(WrongLength { layer, seconds: ((seconds * 10.0).round() / 10.0).max(0.1) });
                 }
                 // Nothing is known of what code does with time, so it always fades.
                 Seam::RepeatsAfter(seconds) if layer.code().is_none_or(|code| code.is_blank()) => {
-                    settling = settling.max(seconds);
+                    settling = settling.max(seconds + echo);
                 }
                 _ => plan.fading.push(place),
             }
@@ -60,6 +76,10 @@ impl Loop {
         ticks(self.length).max(1)
     }
 
+    pub(super) fn music_lap(&self) -> Lap {
+        Lap { first: ticks(self.at), start: ticks(self.start), length: self.lap() }
+    }
+
     fn fade(&self) -> f64 {
         (self.length / 2.0).min(LONGEST_FADE)
     }
@@ -70,7 +90,7 @@ impl Loop {
     }
 }
 
-fn seam(layer: &Layer, size: Size, lap: u64) -> Seam {
-    let source = layer.kind().effect().map(|effect| Source::new(effect, layer, size, Cpu::default(), NoCode));
+fn seam(layer: &Layer, size: Size, ear: Ear, lap: u64) -> Seam {
+    let source = layer.kind().effect().map(|effect| Source::new(effect, layer, size, Cpu::default(), ear, NoCode));
     source.map_or(Seam::RepeatsAfter(0.0), |mut source| source.close_loop(lap))
 }

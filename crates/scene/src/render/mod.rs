@@ -1,6 +1,7 @@
 //! The one path from a preset to its pictures, for the window, the player, thumbnails and exports.
 
 mod compose;
+mod ear;
 mod looping;
 mod run;
 mod source;
@@ -10,11 +11,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use effects::{Cpu, Field, Point, Size};
+use effects::{Cpu, Field, Heard, Music, Point, Size};
 use palette::Color;
 use web_time::Instant;
 
 use self::compose::Sheet;
+use self::ear::Ear;
+pub use self::ear::Signals;
 pub use self::looping::{Loop, WrongLength};
 use self::run::{Body, Run};
 use crate::code::{Code, CodeError, Stage};
@@ -58,6 +61,7 @@ pub struct Renderer<S> {
     cpu: Cpu,
     new_stage: fn() -> S,
     now: u64,
+    ear: Ear,
     /// One for each layer, bottom first.
     runs: Vec<Run<S>>,
     plan: Option<Loop>,
@@ -80,6 +84,7 @@ impl<S: Stage> Renderer<S> {
             cpu,
             new_stage,
             now: 0,
+            ear: Ear::default(),
             runs: Vec::new(),
             plan: None,
             image,
@@ -92,7 +97,26 @@ impl<S: Stage> Renderer<S> {
     /// Makes a renderer that is still at time 0 play a loop.
     pub fn with_loop(mut self, plan: Loop) -> Self {
         plan.fading.iter().for_each(|&place| self.runs[place].add_lead_in(self.size, self.cpu, (self.new_stage)()));
+        self.set_ear(Ear { lap: Some(plan.music_lap()), ..self.ear.clone() });
         Self { plan: Some(plan), ..self }
+    }
+
+    /// Carries on with other music, or in silence.
+    pub fn set_music(&mut self, music: Option<Arc<dyn Music>>) {
+        let address = |music: &Arc<dyn Music>| Arc::as_ptr(music).addr();
+        if music.as_ref().map(address) != self.ear.music.as_ref().map(address) {
+            self.set_ear(Ear { music, ..self.ear.clone() });
+        }
+    }
+
+    fn set_ear(&mut self, ear: Ear) {
+        self.runs.iter_mut().for_each(|run| run.set_ear(&ear));
+        self.ear = ear;
+    }
+
+    /// The sound at the present tick, as it is and as meters show it.
+    pub fn heard(&self) -> (Heard, Signals) {
+        (self.runs[0].tracks().heard(), self.runs[0].tracks().signals())
     }
 
     pub fn preset(&self) -> &Arc<Preset> {
@@ -101,10 +125,14 @@ impl<S: Stage> Renderer<S> {
 
     /// Carries on with an edited preset. A layer that is new, or has another effect or seed, must [`Self::catch_up`].
     pub fn set_preset(&mut self, preset: Arc<Preset>) {
+        if preset.tempo != self.ear.tempo {
+            self.set_ear(Ear { tempo: preset.tempo, ..self.ear.clone() });
+        }
         let (mut old, shown) = (std::mem::take(&mut self.runs), preset.shown());
         for (place, layer) in preset.layers().iter().enumerate() {
             let kept = old.iter().position(|run| run.can_follow(layer)).map(|place| old.swap_remove(place));
-            let mut run = kept.unwrap_or_else(|| Run::new(layer, self.size, self.cpu, self.new_stage));
+            let mut run =
+                kept.unwrap_or_else(|| Run::new(layer, self.size, self.cpu, self.ear.clone(), self.new_stage));
             run.follow(layer, shown.contains(&place), self.cpu);
             self.runs.push(run);
         }
@@ -172,6 +200,17 @@ impl<S: Stage> Renderer<S> {
     /// Moves the clock on at once, and leaves the layers to [`Self::catch_up`].
     pub fn skip(&mut self, ticks: u64) {
         self.now += ticks;
+    }
+
+    /// Moves the clock on and brings every layer up to it at once, to keep up with a tune. What is costly to
+    /// simulate misses those ticks.
+    pub async fn drop_ticks(&mut self, ticks: u64) {
+        self.now += ticks;
+        for run in &mut self.runs {
+            while run.tracks().now() < self.now {
+                run.tick(false, None).await;
+            }
+        }
     }
 
     /// Takes a layer back to its start, to [`Self::catch_up`] again with its present settings.

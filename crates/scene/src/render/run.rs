@@ -5,6 +5,7 @@ use std::time::Duration;
 use effects::{Cpu, Field, Size};
 use palette::Color;
 
+use super::ear::Ear;
 use super::source::Source;
 use super::tracks::Tracks;
 use super::{HEAD_START, Loop};
@@ -35,16 +36,17 @@ pub struct Run<S> {
 }
 
 impl<S: Stage> Run<S> {
-    pub fn new(layer: &Layer, size: Size, cpu: Cpu, new_stage: fn() -> S) -> Self {
+    pub fn new(layer: &Layer, size: Size, cpu: Cpu, ear: Ear, new_stage: fn() -> S) -> Self {
         let body = match layer.kind() {
-            Kind::Effect(effect) => Body::Effect(Box::new(Source::new(effect, layer, size, cpu, new_stage()))),
-            Kind::Filter(filter) => Body::Filter(Box::new(Tracks::new(layer)), (filter.start)()),
+            Kind::Effect(effect) => Body::Effect(Box::new(Source::new(effect, layer, size, cpu, ear, new_stage()))),
+            Kind::Filter(filter) => Body::Filter(Box::new(Tracks::new(layer, ear)), (filter.start)()),
         };
         Self { layer: layer.clone(), body, lead_in: None, is_shown: false, busy: Duration::ZERO }
     }
 
     pub fn add_lead_in(&mut self, size: Size, cpu: Cpu, stage: S) {
-        let source = self.layer.kind().effect().map(|effect| Source::new(effect, &self.layer, size, cpu, stage));
+        let ear = self.tracks().ear().clone();
+        let source = self.layer.kind().effect().map(|effect| Source::new(effect, &self.layer, size, cpu, ear, stage));
         self.lead_in = source.map(|source| LeadIn { source, mixed: None });
     }
 
@@ -76,8 +78,15 @@ impl<S: Stage> Run<S> {
     pub fn restart(&mut self, cpu: Cpu) {
         match (&mut self.body, self.layer.kind().effect()) {
             (Body::Effect(source), Some(effect)) => source.restart(effect, &self.layer, cpu),
-            (Body::Filter(tracks, _), _) => **tracks = Tracks::new(&self.layer),
+            (Body::Filter(tracks, _), _) => **tracks = Tracks::new(&self.layer, tracks.ear().clone()),
             _ => {}
+        }
+    }
+
+    pub fn set_ear(&mut self, ear: &Ear) {
+        self.sources().for_each(|(source, _)| source.set_ear(ear.clone()));
+        if let Body::Filter(tracks, _) = &mut self.body {
+            tracks.set_ear(ear.clone());
         }
     }
 

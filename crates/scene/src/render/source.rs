@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use effects::{Animation, Cpu, Effect, Field, Point, Seam, Size};
 
+use super::ear::Ear;
 use super::tracks::Tracks;
 use crate::Layer;
 use crate::code::{Code, CodeError, Moment, SLIDER_PREFIX, Stage};
@@ -27,8 +28,8 @@ pub struct Source<S> {
 }
 
 impl<S: Stage> Source<S> {
-    pub fn new(effect: &'static Effect, layer: &Layer, size: Size, cpu: Cpu, stage: S) -> Self {
-        let (animation, tracks) = (Animation::new(effect, size, layer.seed).with_cpu(cpu), Tracks::new(layer));
+    pub fn new(effect: &'static Effect, layer: &Layer, size: Size, cpu: Cpu, ear: Ear, stage: S) -> Self {
+        let (animation, tracks) = (Animation::new(effect, size, layer.seed).with_cpu(cpu), Tracks::new(layer, ear));
         let mut source = Self {
             animation,
             tracks,
@@ -47,18 +48,29 @@ impl<S: Stage> Source<S> {
     /// Goes back to time 0, perhaps with another effect or seed. The code stays compiled.
     pub fn restart(&mut self, effect: &'static Effect, layer: &Layer, cpu: Cpu) {
         self.animation = Animation::new(effect, self.animation.size(), layer.seed).with_cpu(cpu);
-        (self.tracks, self.seed, self.has_run) = (Tracks::new(layer), layer.seed, false);
+        (self.tracks, self.seed, self.has_run) = (Tracks::new(layer, self.tracks.ear().clone()), layer.seed, false);
         self.follow(layer, layer);
     }
 
     /// Carries on with `layer`, which was `before`.
     pub fn follow(&mut self, before: &Layer, layer: &Layer) {
         self.tracks.follow(layer);
-        self.animation.set_all(self.tracks.values());
+        self.pass_on();
         self.animation.set_material(layer.material());
         // It may have been a slider that made a loop endless.
         let mut sliders = layer.code().into_iter().flat_map(|code| code.sliders());
         self.retries |= self.error.is_some() && sliders.any(|slider| layer.knob(slider) != before.knob(slider));
+    }
+
+    pub fn set_ear(&mut self, ear: Ear) {
+        self.tracks.set_ear(ear);
+        self.pass_on();
+    }
+
+    /// Tells the effect how things stand at the present tick.
+    fn pass_on(&mut self) {
+        self.animation.set_all(self.tracks.values());
+        self.animation.hear(self.tracks.heard());
     }
 
     fn moment(&self) -> Moment {
@@ -70,6 +82,7 @@ impl<S: Stage> Source<S> {
             size,
             seed: self.seed,
             pointer: self.animation.pointer().map_or([0.0; 3], place),
+            signals: self.tracks.signals(),
             sliders: sliders.map(|(param, value)| (param.name.to_string(), value)).collect(),
         }
     }
@@ -117,7 +130,7 @@ impl<S: Stage> Source<S> {
     pub fn pass_time(&mut self) {
         self.has_run = false;
         self.tracks.advance();
-        self.animation.set_all(self.tracks.values());
+        self.pass_on();
     }
 
     pub fn close_loop(&mut self, length: u64) -> Seam {

@@ -1,9 +1,10 @@
 //! A layer's parameters and palette as time goes by.
 
-use effects::{Clock, Param};
+use effects::{Clock, Heard, Param, fall};
 use palette::{Cycling, Table};
 
-use crate::{Knob, Layer, Motion, Shape};
+use super::ear::{Ear, Signals, follow};
+use crate::{Knob, Layer, Motion, Period, Shape};
 
 /// A parameter and its motion.
 #[derive(Clone)]
@@ -12,26 +13,47 @@ struct Track {
     knob: Knob,
     /// Counted up tick by tick, so that a new period does not make the value jump.
     turns: f64,
+    /// The part of the sound that it follows, from 0 to 1.
+    signal: f32,
     noise_key: u64,
 }
 
 impl Track {
     fn value(&self) -> f32 {
-        let swing = self.knob.motion.map_or(0.0, |m| m.depth * m.shape.at(self.turns + m.phase, self.noise_key));
-        let value = (self.knob.value + swing).clamp(self.param.min, self.param.max) as f32;
+        let added = |motion: Motion| match motion.shape.signal() {
+            Some(_) => motion.depth * f64::from(self.signal),
+            None => motion.depth * motion.shape.at(self.turns + motion.phase, self.noise_key),
+        };
+        let value =
+            (self.knob.value + self.knob.motion.map_or(0.0, added)).clamp(self.param.min, self.param.max) as f32;
         if self.param.is_whole { value.round() } else { value }
     }
 
-    fn advance(&mut self, clock: &Clock) {
+    fn turn(&mut self, clock: &Clock, tempo: f64) {
         let Some(Motion { shape, period, .. }) = self.knob.motion else { return };
-        // Noise never comes round again, however many turns it makes.
-        self.turns += match shape {
-            Shape::Noise => clock.sway(period.recip(), 0.0),
-            _ => clock.turn(period.recip(), period.recip(), 0.0),
+        let rate = match period {
+            Period::Seconds(seconds) => seconds.recip(),
+            Period::Beats(beats) => tempo / 60.0 / beats,
         };
+        // Noise never comes round again, however many turns it makes.
+        self.turns += if shape == Shape::Noise { clock.sway(rate, 0.0) } else { clock.turn(rate, rate, 0.0) };
+    }
+
+    /// A wave in beats keeps to the music's count of them, if it is given one.
+    fn keep_time(&mut self, count: Option<f64>) {
+        if let Some((count, Motion { period: Period::Beats(beats), .. })) = count.zip(self.knob.motion) {
+            self.turns = count / beats;
+        }
+    }
+
+    fn hear(&mut self, levels: &[f32; 5]) {
+        if let Some((motion, signal)) = self.knob.motion.and_then(|motion| Some((motion, motion.shape.signal()?))) {
+            self.signal = follow(self.signal, levels[signal as usize], fall(motion.release));
+        }
     }
 }
 
+#[derive(Clone)]
 pub struct Tracks {
     clock: Clock,
     tracks: Vec<Track>,
@@ -41,31 +63,76 @@ pub struct Tracks {
     cycling: Cycling,
     /// In turns.
     cycled: f64,
+    ear: Ear,
+    heard: Heard,
+    signals: Signals,
+    /// In a loop, the steady tempo that its waves in beats go by.
+    loop_tempo: Option<f64>,
 }
 
 impl Tracks {
-    pub fn new(layer: &Layer) -> Self {
-        let (clock, table) = (Clock::default(), Table([palette::Color::BLACK; 256]));
+    pub fn new(layer: &Layer, ear: Ear) -> Self {
         let mut tracks = Self {
-            clock,
+            clock: Clock::default(),
             tracks: Vec::new(),
             values: Vec::new(),
-            table,
+            table: Table([palette::Color::BLACK; 256]),
             bands: 256,
             cycling: Cycling::default(),
             cycled: 0.0,
+            heard: ear.at(-1),
+            ear,
+            signals: Signals::default(),
+            loop_tempo: None,
         };
         tracks.follow(layer);
+        tracks.listen();
         tracks
+    }
+
+    pub fn ear(&self) -> &Ear {
+        &self.ear
+    }
+
+    /// Carries on with other music, or another tempo.
+    pub fn set_ear(&mut self, ear: Ear) {
+        (self.heard, self.signals, self.ear) = (ear.at(self.now() as i64 - 1), Signals::default(), ear);
+        self.tracks.iter_mut().for_each(|track| track.signal = 0.0);
+        self.listen();
+    }
+
+    /// Takes in the present tick's sound, and brings the values up to date.
+    fn listen(&mut self) {
+        let heard = self.ear.at(self.now() as i64);
+        let [level, bass, mid, treble] = heard.bands;
+        let levels = [level, bass, mid, treble, f32::from(heard.pulses > self.heard.pulses)];
+        self.signals.follow(levels, &heard);
+        self.heard = heard;
+        let count = self.count();
+        for (track, value) in
+            self.tracks.iter_mut().zip(&mut self.values).filter(|(track, _)| track.knob.motion.is_some())
+        {
+            track.keep_time(count);
+            track.hear(&levels);
+            *value = track.value();
+        }
+    }
+
+    /// The music's count of beats, unless a loop has taken that over.
+    fn count(&self) -> Option<f64> {
+        self.loop_tempo.is_none().then_some(self.heard.beats)
     }
 
     /// Carries on with edited settings.
     pub fn follow(&mut self, layer: &Layer) {
         let track = |param: &Param| {
             let old = self.tracks.iter().find(|old| old.param.name == param.name && old.knob.motion.is_some());
+            let (turns, signal) = old.map_or((0.0, 0.0), |old| (old.turns, old.signal));
             let noise_key =
                 param.name.bytes().fold(layer.seed.into(), |key: u64, byte| key.rotate_left(7) ^ u64::from(byte));
-            Track { param: param.clone(), knob: layer.knob(param), turns: old.map_or(0.0, |old| old.turns), noise_key }
+            let mut track = Track { param: param.clone(), knob: layer.knob(param), turns, signal, noise_key };
+            track.keep_time(self.count());
+            track
         };
         self.tracks = layer.params().map(track).collect();
         self.values = self.tracks.iter().map(Track::value).collect();
@@ -82,14 +149,19 @@ impl Tracks {
     }
 
     pub fn advance(&mut self) {
-        for (track, value) in
-            self.tracks.iter_mut().zip(&mut self.values).filter(|(track, _)| track.knob.motion.is_some())
-        {
-            track.advance(&self.clock);
-            *value = track.value();
-        }
+        let tempo = self.loop_tempo.unwrap_or(self.heard.tempo);
+        self.tracks.iter_mut().for_each(|track| track.turn(&self.clock, tempo));
         self.cycled += self.clock.turn(self.cycling.speed, self.cycling.speed, 0.0);
         self.clock.advance();
+        self.listen();
+    }
+
+    pub fn heard(&self) -> Heard {
+        self.heard
+    }
+
+    pub fn signals(&self) -> Signals {
+        self.signals
     }
 
     /// The present values, in the order of [`Layer::params`].
@@ -109,16 +181,13 @@ impl Tracks {
     /// From now on, bends every rate so that it comes round in `length` ticks. Returns each value's mean over those.
     pub fn close_loop(&mut self, length: u64) -> Vec<f32> {
         self.clock.close_loop(length);
-        let mean = |track: &Track| {
-            let (mut track, mut clock, mut sum) = (track.clone(), self.clock, 0.0);
-            let ticks = if track.knob.motion.is_some() { length.max(1) } else { 1 };
-            for _ in 0..ticks {
-                sum += f64::from(track.value());
-                track.advance(&clock);
-                clock.advance();
-            }
-            (sum / ticks as f64) as f32
-        };
-        self.tracks.iter().map(mean).collect()
+        self.loop_tempo = Some(self.heard.tempo);
+        let (mut ahead, mut sums) = (self.clone(), vec![0.0; self.values.len()]);
+        let ticks = if self.tracks.iter().any(|track| track.knob.motion.is_some()) { length.max(1) } else { 1 };
+        for _ in 0..ticks {
+            sums.iter_mut().zip(&ahead.values).for_each(|(sum, &value)| *sum += f64::from(value));
+            ahead.advance();
+        }
+        sums.into_iter().map(|sum| (sum / ticks as f64) as f32).collect()
     }
 }

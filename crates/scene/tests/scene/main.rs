@@ -2,6 +2,7 @@
 
 mod blends;
 mod filters;
+mod music;
 mod presets;
 mod renderer;
 

@@ -117,7 +117,7 @@ fn a_layer_that_is_added_or_first_shown_is_already_going() {
 #[test]
 fn a_crawl_loops_only_in_whole_passes_and_says_how_long_one_is() {
     let crawl = stack(&[json!({ "effect": "plasma" }), json!({ "effect": "scroller" })]);
-    let plan = |seconds| Loop::new(&crawl, "320x180".parse().unwrap(), 4.0, seconds);
+    let plan = |seconds| Loop::new(&crawl, None, "320x180".parse().unwrap(), 4.0, seconds);
     let wrong = plan(4.0).unwrap_err();
     assert!(wrong.layer == "scroller" && wrong.seconds > 20.0 && plan(wrong.seconds).is_ok());
 }

@@ -1,3 +1,4 @@
+pub mod audio;
 mod store;
 
 use std::path::{Path, PathBuf};
@@ -5,9 +6,9 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use anyhow::Result;
-use export::{Settings, Target};
+use export::{Piece, Settings, Target};
 use notify::Watcher;
-use scene::{Alpha, Picture, Preset};
+use scene::{Alpha, Picture};
 use shader::Shader;
 
 pub use self::store::{Claim, Store};
@@ -129,12 +130,12 @@ pub async fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub async fn export(
-    preset: &Preset,
+    piece: Piece<'_>,
     settings: &Settings,
     path: &Path,
     progress: impl AsyncFnMut(f32) -> bool,
 ) -> Result<(), export::Error> {
-    export::render(preset, settings, Target::File(path), Shader::patient, progress).await
+    export::render(piece, settings, Target::File(path), Shader::patient, progress).await
 }
 
 /// Tells of changes to a file for as long as it is kept.

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use effects::Size;
 use egui::ColorImage;
-use export::{Error, Format, Settings, Target};
-use scene::Preset;
+use export::{Error, Format, Piece, Settings, Target};
 use shader::Shader;
 
+use super::Subject;
 use crate::platform;
 use crate::worker::{Wake, Worker};
 
@@ -17,7 +17,7 @@ use crate::worker::{Wake, Worker};
 const SETTLING: Duration = Duration::from_millis(250);
 
 struct Question {
-    preset: Arc<Preset>,
+    subject: Subject,
     settings: Settings,
     is_withdrawn: AtomicBool,
 }
@@ -26,7 +26,7 @@ type Answer = Result<(u64, Option<Arc<ColorImage>>), Error>;
 
 /// A sheet, made small enough to be quick.
 async fn preview(
-    preset: &Preset,
+    piece: Piece<'_>,
     settings: &Settings,
     mut goes_on: impl AsyncFnMut() -> bool,
 ) -> Option<Arc<ColorImage>> {
@@ -37,7 +37,7 @@ async fn preview(
     let size = Size::clamped(whole.size.width() / shrink, whole.size.height() / shrink);
     let (small, mut png) =
         (Settings { size, padding: whole.padding.div_ceil(shrink * settings.scale), ..whole }, Vec::new());
-    export::render(preset, &small, Target::Stream(&mut png), Shader::live, async |_| goes_on().await).await.ok()?;
+    export::render(piece, &small, Target::Stream(&mut png), Shader::live, async |_| goes_on().await).await.ok()?;
     let sheet =
         image::load_from_memory(&png).ok().filter(|sheet| sheet.width().max(sheet.height()) <= 2048)?.into_rgba8();
     Some(ColorImage::from_rgba_unmultiplied([sheet.width(), sheet.height()].map(|side| side as usize), &sheet).into())
@@ -57,11 +57,11 @@ impl Estimate {
                 platform::breathe().await;
                 !question.is_withdrawn.load(Relaxed)
             };
-            let (preset, settings) = (&question.preset, &question.settings);
+            let (piece, settings) = (question.subject.piece(), &question.settings);
             let answer = async {
                 goes_on().await.then_some(()).ok_or(Error::Cancelled)?;
-                let bytes = export::estimate_bytes(preset, settings, Shader::live, &goes_on).await?;
-                Ok((bytes, preview(preset, settings, &goes_on).await))
+                let bytes = export::estimate_bytes(piece, settings, Shader::live, &goes_on).await?;
+                Ok((bytes, preview(piece, settings, &goes_on).await))
             };
             let answer = answer.await;
             (question, answer)
@@ -70,9 +70,8 @@ impl Estimate {
     }
 
     /// The bytes and a sheet's preview, or why there would be no file, once that is known.
-    pub fn of(&mut self, preset: &Arc<Preset>, settings: Settings) -> Option<&Answer> {
-        let is_asked =
-            |question: &Arc<Question>| Arc::ptr_eq(&question.preset, preset) && question.settings == settings;
+    pub fn of(&mut self, subject: &Subject, settings: Settings) -> Option<&Answer> {
+        let is_asked = |question: &Arc<Question>| question.subject.is_same(subject) && question.settings == settings;
         if !self.question.as_ref().is_some_and(is_asked) {
             self.withdraw();
         }
@@ -80,7 +79,7 @@ impl Estimate {
             self.answer = Some(answer);
         }
         if self.question.is_none() && !self.worker.is_busy() {
-            let question = Question { preset: preset.clone(), settings, is_withdrawn: false.into() };
+            let question = Question { subject: subject.clone(), settings, is_withdrawn: false.into() };
             self.worker.send(self.question.insert(Arc::new(question)).clone());
         }
         self.answer.as_ref()

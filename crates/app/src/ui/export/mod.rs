@@ -12,7 +12,7 @@ use egui::{
     Align2, ColorImage, Context, Key, Popup, ProgressBar, RichText, ScrollArea, TextureHandle, TextureOptions, Ui,
     Window, vec2,
 };
-use export::{Error, Format, Settings};
+use export::{Error, Format, Piece, Settings};
 use scene::Preset;
 
 use self::estimate::{Estimate, about};
@@ -21,11 +21,41 @@ use super::icons::Icon;
 use super::slider::label_ui;
 use super::widgets::{bare_icon_ui, clicked_once, from_right, paint_thumbnail, primary, send};
 use super::{Action, Command, notices, theme};
+use crate::music::Loaded;
 use crate::platform;
 use crate::worker::{Wake, Worker};
 
+/// What would be exported.
+#[derive(Clone)]
+pub struct Subject {
+    pub preset: Arc<Preset>,
+    pub tune: Option<Loaded>,
+    pub is_listening: bool,
+}
+
+impl Subject {
+    fn piece(&self) -> Piece<'_> {
+        Piece { preset: &self.preset, tune: self.tune.as_ref().map(|loaded| &loaded.tune) }
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let tune = |subject: &Self| subject.piece().tune.map(Arc::as_ptr);
+        Arc::ptr_eq(&self.preset, &other.preset) && tune(self) == tune(other)
+    }
+
+    fn sound_note(&self, format: Format) -> Option<String> {
+        match &self.tune {
+            _ if self.is_listening => {
+                Some("live sound is never stored, so the export moves as it would in silence".into())
+            }
+            Some(Loaded { name, .. }) if format.is_video() => Some(format!("the video has {name:.40} as its sound")),
+            _ => None,
+        }
+    }
+}
+
 struct Job {
-    preset: Arc<Preset>,
+    subject: Subject,
     settings: Settings,
     path: PathBuf,
     has_atlas: bool,
@@ -54,7 +84,7 @@ type Ending = (Arc<Job>, Result<(), Error>);
 struct ForThisPreset {
     /// The preset's own size, and what was typed in its place.
     size: Option<(Size, Size)>,
-    /// For a preset with a length: the start and length that suit it, and what was typed in their place.
+    /// For a preset with a length, or a video of a tune: the start and length that suit it, and what was typed in their place.
     span: Option<([f64; 2], [f64; 2])>,
     reveals_unseen: bool,
     /// What a preset has that its pictures at a size do not show. That takes a while to find out.
@@ -81,7 +111,7 @@ impl Exporter {
             };
             let result = async {
                 let atlas = job.atlas_path()?;
-                platform::export(&job.preset, &job.settings, &job.path, report).await?;
+                platform::export(job.subject.piece(), &job.settings, &job.path, report).await?;
                 let Some(path) = atlas else { return Ok(()) };
                 let text = export::atlas(&job.settings, &job.path.file_name().unwrap_or_default().to_string_lossy());
                 Ok(platform::save(&path, text.as_bytes()).await?)
@@ -93,10 +123,10 @@ impl Exporter {
         Self { is_open: false, own: ForThisPreset::default(), estimate, preview: None, worker, running: Vec::new() }
     }
 
-    pub fn start(&mut self, preset: Arc<Preset>, settings: Settings, has_atlas: bool, path: PathBuf) {
+    pub fn start(&mut self, subject: Subject, settings: Settings, has_atlas: bool, path: PathBuf) {
         self.estimate.withdraw();
         let job =
-            Arc::new(Job { preset, settings, path, has_atlas, thousandths: 0.into(), is_cancelled: false.into() });
+            Arc::new(Job { subject, settings, path, has_atlas, thousandths: 0.into(), is_cancelled: false.into() });
         self.running.push(job.clone());
         self.worker.send(job);
     }
@@ -133,14 +163,15 @@ impl Exporter {
         &mut self,
         ctx: &Context,
         (kept, has_atlas): (&mut Settings, &mut bool),
-        preset: &Arc<Preset>,
+        subject: &Subject,
         commands: &mut Vec<Command>,
     ) {
+        let preset = &subject.preset;
         if !self.is_open && !self.is_running() {
             return self.estimate.withdraw();
         }
         let mut settings = Settings { size: self.size(kept, preset), reveals_unseen: self.own.reveals_unseen, ..*kept };
-        let suited = preset.length.map(|_| kept.spanning(preset)).map(|suited| [suited.at, suited.seconds]);
+        let suited = kept.span(subject.piece());
         if let Some(suited) = suited {
             [settings.at, settings.seconds] =
                 self.own.span.filter(|&(over, _)| over == suited).map_or(suited, |(_, typed)| typed);
@@ -159,7 +190,7 @@ impl Exporter {
             let room = ctx.content_rect().height() - 165.0;
             let is_possible = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                 ui.add_enabled_ui(!self.is_running(), |ui| {
-                    self.choices_ui(ui, &mut settings, has_atlas, preset, commands)
+                    self.choices_ui(ui, &mut settings, has_atlas, subject, commands)
                 })
                 .inner
             });
@@ -190,9 +221,10 @@ impl Exporter {
         ui: &mut Ui,
         settings: &mut Settings,
         has_atlas: &mut bool,
-        preset: &Arc<Preset>,
+        subject: &Subject,
         commands: &mut Vec<Command>,
     ) -> Result<Option<u64>, ()> {
+        let preset = &subject.preset;
         self.own.unseen.take_if(|(of, size, _)| !Arc::ptr_eq(of, preset) || *size != settings.size);
         let (.., unseen) =
             *self.own.unseen.get_or_insert_with(|| (preset.clone(), settings.size, preset.unseen(settings.size)));
@@ -203,13 +235,17 @@ impl Exporter {
                 send(ui.button(Action::DarkToTransparent.title()), Action::DarkToTransparent, commands);
             });
         }
-        for note in settings.notes(preset) {
+        for note in settings.notes(preset).into_iter().chain(subject.sound_note(settings.format)) {
             ui.label(RichText::new(format!("Note: {note}.")).small().weak());
+        }
+        if subject.tune.as_ref().is_some_and(|loaded| !loaded.is_whole) {
+            ui.label(RichText::new("The tune is still being read.").small().weak());
+            return Err(());
         }
         let complain =
             |ui: &mut Ui, problem: &Error| _ = ui.label(RichText::new(problem.to_string()).small().color(theme::ERROR));
         settings.check().map_err(|problem| complain(ui, &problem))?;
-        match (!self.is_running()).then(|| self.estimate.of(preset, *settings)).flatten() {
+        match (!self.is_running()).then(|| self.estimate.of(subject, *settings)).flatten() {
             Some(Err(problem @ Error::Loop(wrong))) => {
                 complain(ui, problem);
                 if ui.button(format!("Make it {} s long", wrong.seconds)).clicked() {

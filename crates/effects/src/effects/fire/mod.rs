@@ -24,7 +24,7 @@ use crate::kernel::{
 };
 use crate::stencil::{PLACE, SOURCE_PARAMS, Stencil};
 use crate::stroke::Sweep;
-use crate::{Effect, Field, Seam, Size, TextParam, params};
+use crate::{Effect, Field, Reaction, Seam, Signal, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "fire",
@@ -40,6 +40,11 @@ pub const EFFECT: Effect = Effect {
     remembers: true,
     bytes_per_pixel: 9,
     params: Settings::PARAMS,
+    reactions: &[
+        Reaction::follow("fuel", Signal::Bass, 0.5, 0.25),
+        Reaction::follow("speed", Signal::Beat, 0.6, 0.35),
+        Reaction::follow("sparks", Signal::Treble, 0.6, 0.2),
+    ],
     palette: Some("fire"),
     start: |size, seed| Box::new(Fire::new(size, seed)),
     ..Effect::PLAIN

@@ -13,7 +13,7 @@ use self::strips::Strips;
 use crate::clock::{seconds, whole_turns};
 use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{Gather, MARGIN, ScratchRow, each_band, lerp, rng, slots};
-use crate::{Effect, Field, Material, Need, Seam, Size, TextParam, params};
+use crate::{Effect, Field, Material, Need, Reaction, Seam, Signal, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "scroller",
@@ -27,6 +27,10 @@ pub const EFFECT: Effect = Effect {
     poster_time: 7.0,
     shades: &[(0.0, 0.0), (0.498, 0.98), (0.5, 0.0), (0.75, 0.55), (1.0, 0.8)],
     params: Settings::PARAMS.split_at(3).0,
+    reactions: &[
+        Reaction::follow("speed", Signal::Beat, 1.2, 0.4),
+        Reaction::follow("stars", Signal::Treble, 0.4, 0.3),
+    ],
     palette: Some("starfield"),
     start: |size, seed| Box::new(Scroller::new(size, seed)),
     ..Effect::PLAIN

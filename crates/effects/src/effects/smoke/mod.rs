@@ -20,7 +20,7 @@ use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{both, rng, sin_turns};
 use crate::stencil::{PLACE, SOURCE_PARAMS, Stencil};
 use crate::stroke::Sweep;
-use crate::{Effect, Field, Point, Seam, Size, TextParam, params};
+use crate::{Effect, Field, Point, Reaction, Seam, Signal, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
     name: "smoke",
@@ -36,6 +36,11 @@ pub const EFFECT: Effect = Effect {
     remembers: true,
     bytes_per_pixel: 5,
     params: Settings::PARAMS,
+    reactions: &[
+        Reaction::follow("pressure", Signal::Beat, 0.7, 0.25),
+        Reaction::follow("radius", Signal::Bass, 0.08, 0.25),
+        Reaction::follow("draught", Signal::Treble, 0.7, 0.4),
+    ],
     palette: Some("smoke"),
     start: |size, seed| Box::new(Smoke::new(size, seed)),
     ..Effect::PLAIN

@@ -1,11 +1,13 @@
+pub mod audio;
+
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use export::{Settings, Target};
-use scene::{Picture, Preset};
+use export::{Piece, Settings, Target};
+use scene::Picture;
 use shader::Shader;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -213,14 +215,14 @@ pub async fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// The file gathers outside the program's memory, of which a browser gives only a few gigabytes.
 pub async fn export(
-    preset: &Preset,
+    piece: Piece<'_>,
     settings: &Settings,
     path: &Path,
     progress: impl AsyncFnMut(f32) -> bool,
 ) -> Result<(), export::Error> {
     let download = host::Download::new();
     let mut out = io::BufWriter::with_capacity(8 << 20, &download);
-    export::render(preset, settings, Target::Stream(&mut out), Shader::patient, progress).await?;
+    export::render(piece, settings, Target::Stream(&mut out), Shader::patient, progress).await?;
     out.flush()?;
     Ok(download.offer(&path.to_string_lossy()).await.map_err(failure)?)
 }
