@@ -22,7 +22,7 @@ pub async fn encode(
     };
     let input = format!("-f f32le -ac 2 -ar {}", tune.rate());
     let mut ffmpeg = Ffmpeg::start(&input, None, &format!("-ar 48000 {coding}"), &path)?;
-    let mut pipe = ffmpeg.child.stdin.take().ok_or_else(|| Error::Ffmpeg("it takes no sound".into()))?;
+    let pipe = ffmpeg.child.stdin.as_mut().ok_or_else(|| Error::Ffmpeg("it takes no sound".into()))?;
     let (mut left, mut is_cancelled) = ((seconds * f64::from(tune.rate())).round() as usize, false);
     let mut write = async |frames: &[Frame]| {
         let samples = frames[..frames.len().min(left)].as_flattened();
@@ -34,6 +34,5 @@ pub async fn encode(
     };
     tune.pour(settings.at, &mut write).await?;
     while write(&[[0.0; 2]; 4096]).await {}
-    drop(pipe);
     if is_cancelled { Err(Error::Cancelled) } else { ffmpeg.finish().map(|()| path) }
 }

@@ -26,7 +26,9 @@ pub const LONGEST: f64 = 3600.0;
 pub enum Error {
     #[error("this is not sound that demolab can read: WAV, FLAC, MP3, Ogg Vorbis, M4A, MOD, XM, S3M or IT")]
     NotSound,
-    #[error("its sound is in a coding that demolab cannot read, such as Opus; save it as FLAC, MP3 or Ogg Vorbis")]
+    #[error(
+        "its sound is in a coding that demolab cannot read, such as Opus or 5.1 AAC; save it as FLAC, MP3 or Ogg Vorbis"
+    )]
     UnknownCoding,
     #[error("the tune is damaged or cut off ({0})")]
     Damaged(String),

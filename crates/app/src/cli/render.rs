@@ -83,7 +83,9 @@ pub fn run(args: &Render) -> Result<()> {
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
             settings.notes(&resolved.preset).into_iter().for_each(warn);
-            if tune.is_some() && !resolved.preset.listens() {
+            if let Some(tune) = tune.as_ref().filter(|tune| at >= tune.seconds() && args.at.is_some()) {
+                warn(format!("the tune ends after {:.1} seconds, so there is only silence from {at}", tune.seconds()));
+            } else if tune.is_some() && !resolved.preset.listens() {
                 say("note", "nothing in the preset moves to the sound; give a slider a motion such as \"bass\"".into());
             }
             let is_left_out = settings.format.holds_preset() && !args.no_preset && !args.with_preset;

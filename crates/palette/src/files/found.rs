@@ -107,8 +107,8 @@ impl Found {
         Ok(Self { stored, photo: None })
     }
 
-    pub(super) fn of_picture(own: Option<Choice>, photo: Option<Photo>) -> Result<Self, ReadError> {
-        (own.is_some() || photo.is_some()).then(|| Self { stored: Vec::from_iter(own), photo }).ok_or_else(no_colors)
+    pub(super) fn of_picture(stored: Vec<Choice>, photo: Option<Photo>) -> Result<Self, ReadError> {
+        (!stored.is_empty() || photo.is_some()).then_some(Self { stored, photo }).ok_or_else(no_colors)
     }
 
     /// The palettes that the file holds as such, and not only as a photo does.

@@ -48,10 +48,11 @@ pub fn read_picture(file: &[u8], pixels: Pixels) -> Result<Found, ReadError> {
     let table = tables::of_picture(file)?;
     // A GIF's or BMP's table is what its maker arranged, but tools that save a strip as PNG reorder the table.
     let is_png = file.starts_with(b"\x89PNG");
+    let flat = table.is_none().then(|| pixels.flat_colors()).flatten();
     let swatches = match table {
         Some(_) if is_png => pixels.strip(),
         Some(_) => None,
-        None => pixels.strip().or_else(|| pixels.ramp()),
+        None => pixels.strip().or_else(|| flat.is_none().then(|| pixels.ramp())?),
     };
     if let Some(colors) = swatches {
         return Found::one(|_| list(colors));
@@ -65,7 +66,8 @@ pub fn read_picture(file: &[u8], pixels: Pixels) -> Result<Found, ReadError> {
             .map(|own| Choice::make("Its own colours", |notes| list(own.noted(notes))))
             .transpose()?,
     };
-    Found::of_picture(own, Photo::new(pixels))
+    let flat = flat.map(|colors| Choice::make("Its flat colours", |_| list(colors))).transpose()?;
+    Found::of_picture(flat.into_iter().chain(own).collect(), Photo::new(pixels))
 }
 
 /// Raw colour tables have no signature, and a text file can have just their length.

@@ -71,6 +71,37 @@ impl Pixels<'_> {
         Some(swatches(&line).unwrap_or_else(thinned))
     }
 
+    /// The colours of a drawing's flat areas, if nearly all its others come of soft edges, labels or compression.
+    pub(super) fn flat_colors(&self) -> Option<Vec<Color>> {
+        const SIDE: usize = 4;
+        let rows = || self.rgba.chunks(self.width).map(|row| row.chunk_by(|a, b| a == b));
+        (rows().map(Iterator::count).sum::<usize>() <= self.rgba.len() / 4).then_some(())?;
+        // For each colour, where it starts, its area, and whether it fills a square.
+        let (mut areas, mut at) = (HashMap::<[u8; 4], (usize, usize, bool)>::new(), 0);
+        for run in rows().flatten() {
+            let square = (0..SIDE).map(|row| self.rgba.get(at + row * self.width..)?.get(..SIDE));
+            let (_, area, is_solid) = areas.entry(run[0]).or_insert((at, 0, false));
+            *area += run.len();
+            *is_solid = *is_solid || run.len() >= SIDE && square.clone().all(|row| row == Some(&run[..SIDE]));
+            at += run.len();
+            (areas.len() <= 1 << 16).then_some(())?;
+        }
+        areas.retain(|color, _| color[3] > 0);
+        let mut flat: Vec<_> = areas.iter().filter(|(_, (_, area, is_solid))| *is_solid && *area * 500 > at).collect();
+        (2..=64).contains(&flat.len()).then_some(())?;
+        let all = flat.clone();
+        let is_echo = |color, area| {
+            all.iter().any(|&(&other, &(_, wide, _))| wide > 4 * area && Color(other).levels_from(Color(color)) <= 6)
+        };
+        flat.retain(|&(&color, &(_, area, _))| !is_echo(color, area));
+        flat.sort_by_key(|(_, (start, ..))| start);
+        let flat_areas = || flat.iter().map(|(_, (_, area, _))| *area);
+        let (flat_area, whole) = (flat_areas().sum::<usize>(), areas.values().map(|(_, area, _)| area).sum::<usize>());
+        // The largest may be only a background.
+        let is_drawing = 5 * flat_area >= 4 * whole && flat_area - flat_areas().max()? > 2 * (whole - flat_area);
+        (is_drawing && areas.len() > 2 * flat.len()).then(|| flat.iter().map(|(color, _)| Color(**color)).collect())
+    }
+
     /// Nothing if there are more than a sprite has, or than a sheet of swatches.
     pub(super) fn own_colors(&self) -> Option<OwnColors> {
         const MOST_SWATCHES: usize = 4096;

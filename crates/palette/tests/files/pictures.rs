@@ -69,6 +69,16 @@ fn swatches_are_read_in_any_arrangement() {
 }
 
 #[test]
+fn soft_edges_and_labels_are_not_among_a_drawings_colours() {
+    let labelled = drawn(b"", [300, 90], |x, y| match (x % 100, y) {
+        (0 | 1, _) => grey(100 + x / 100 + x % 2 * 9),
+        (30..70, 70..78) => grey((x * 7 + y * 13) % 256),
+        _ => grey([200, 20, 90][x / 100]),
+    });
+    assert_eq!(levels(&labelled), [200, 20, 90]);
+}
+
+#[test]
 fn a_ramp_keeps_its_flat_parts_at_any_size() {
     let wanted: Vec<_> = (0..256).map(|i: usize| i.min(100) as u8).collect();
     assert_eq!(levels(&drawn(b"", [256, 16], |x, _| grey(x.min(100)))), wanted);

@@ -56,12 +56,15 @@ pub(crate) struct Block<'a> {
 
 /// Whether the start of a file says that it is sound. An MP3 need not.
 pub fn has_signature(bytes: &[u8]) -> bool {
+    is_recording(bytes) || is_module(bytes, "")
+}
+
+fn is_recording(bytes: &[u8]) -> bool {
     let has = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
     let is_photo = [b"hei", b"avi", b"mif"].iter().any(|brand| has(8, *brand));
     [&b"fLaC"[..], b"OggS", b"ID3"].iter().any(|mark| has(0, mark))
         || has(0, b"RIFF") && has(8, b"WAVE")
         || has(4, b"ftyp") && !is_photo
-        || is_module(bytes, "")
 }
 
 impl Source {

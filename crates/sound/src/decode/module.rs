@@ -3,7 +3,7 @@
 use xmrs::prelude::Module;
 use xmrsplayer::prelude::XmrsPlayer;
 
-use super::{BLOCK_FRAMES, Block, Reading};
+use super::{BLOCK_FRAMES, Block, Reading, is_recording};
 use crate::{Error, LONGEST};
 
 /// The rate at which modules are played.
@@ -33,7 +33,8 @@ fn tracker(bytes: &[u8]) -> Option<Tracker> {
 
 /// The oldest MODs have no mark, so for them it takes the file's ending, and zeros after the name.
 pub fn is_module(bytes: &[u8], ending: &str) -> bool {
-    tracker(bytes).is_some() || ending == "mod" && bytes.len() > 1624 && bytes[..50].contains(&0)
+    let may_be_old = || bytes.len() > 1624 && bytes[..50].contains(&0) && bytes[0] != 0xff && !is_recording(bytes);
+    tracker(bytes).is_some() || ending == "mod" && may_be_old()
 }
 
 /// xmrs plays a MOD or an XM with whatever samples it has. Many that were ripped from demos lack a last few bytes.

@@ -55,12 +55,16 @@ pub async fn decode(path: &Path, near: f64, mut take: impl AsyncFnMut(Block) -> 
     let mut format = probed.map_err(|fault| if has_signature(&start) { damaged(fault) } else { Error::NotSound })?;
     let track = format.default_track(TrackType::Audio).ok_or(Error::Empty)?.clone();
     let coding = track.codec_params.as_ref().and_then(|params| params.audio()).ok_or(Error::UnknownCoding)?;
+    let promised = promised(&*format, &track, file_length);
+    // The decoder would cut the tune off at a length that is only a guess.
     let mut decoder = symphonia::default::get_codecs()
-        .make_audio_decoder(coding, &AudioDecoderOptions::default())
+        .make_audio_decoder(
+            coding,
+            &AudioDecoderOptions::default().gapless(promised.is_some() || format.format_info().format != FORMAT_ID_MP3),
+        )
         .map_err(|fault| if matches!(fault, Fault::Unsupported(_)) { Error::UnknownCoding } else { damaged(fault) })?;
     let rate = decoder.codec_params().sample_rate.filter(|rate| RATES.contains(rate));
     let rate = rate.ok_or_else(|| Error::Damaged("its sample rate is impossible".into()))?;
-    let promised = promised(&*format, &track, file_length);
     if promised.is_some_and(|frames| frames as f64 > (LONGEST + 1.0) * f64::from(rate)) {
         return Err(Error::TooLong);
     }

@@ -132,6 +132,10 @@ fn every_coding_keeps_time_from_its_start_and_after_a_jump_and_is_refused_if_cut
         let cut = open(&bytes[..bytes.len() * 2 / 3], &path).err().map(|error| error.to_string());
         assert!(cut.as_ref().is_some_and(|cut| cut.contains("cut off")), "{options}: {cut:?}");
     }
+    // Its loud start makes it seem shorter than it is, and it has no header to say otherwise.
+    let varying = open(&encoded("-af areverse -q:a 0 -write_xing 0 a.mp3"), &path).unwrap();
+    assert!((varying.seconds() - 6.0).abs() < 0.1, "{}", varying.seconds());
+    assert!(!is_module(&encoded("a.mp3"), "mod"));
     assert!(matches!(open(&encoded("a.opus"), &path), Err(Error::UnknownCoding)));
     assert!(matches!(open(&encoded("-ar 8000 -af apad=whole_dur=3700 a.flac"), &path), Err(Error::TooLong)));
 }

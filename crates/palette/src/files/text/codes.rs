@@ -1,5 +1,7 @@
 //! Hex codes and CSS colours, wherever they stand in a text.
 
+use std::ops::Range;
+
 use super::scan::{Line, Token, is_hex, looks_like_code};
 use crate::Color;
 use crate::files::found::{Notes, ReadError};
@@ -20,6 +22,8 @@ pub struct Codes {
     found: Vec<(usize, Code)>,
     /// Whether they have a `#` or the like, which says that they are colours even among other words.
     pub are_marked: bool,
+    /// The first line in which a function changes one.
+    worked_line: Option<usize>,
 }
 
 fn bare(digits: &str) -> Option<Code> {
@@ -47,14 +51,40 @@ fn marked(tokens: &[Token], at: usize, is_android: bool) -> Option<Code> {
             && digits.bytes().any(|byte| byte != digits.as_bytes()[0]);
         return match digits.len() {
             _ if is_selector || is_reference => None,
-            8 if is_android => bare(digits),
+            8 if is_android => format!("#{}{}", digits.get(2..)?, digits.get(..2)?).parse().ok().map(Code::Known),
             _ => word.parse().ok().map(Code::Known),
         };
     }
     let digits = word.strip_prefix("0x").or(word.strip_prefix("0X"));
+    // The Amiga's colours have one digit for each channel.
+    if let Some(digits) = digits.filter(|digits| digits.len() == 3) {
+        return format!("#{digits}").parse().ok().map(Code::Known);
+    }
     // The dollar is Pascal's and assembly's, but before a colon it names a Sass variable.
     let digits = digits.or(word.strip_prefix('$').filter(|_| next != Some(&Token::Sign(':'))))?;
     bare(&digits.trim_end_matches("u32").trim_end_matches(['u', 'U', 'l', 'L']).replace('_', ""))
+}
+
+/// Where the line has three or more quoted colours in a row. Among those, a name is a colour and not a remark.
+fn quoted_list(line: &Line) -> Range<usize> {
+    let quoted: Vec<_> = (line.tokens.windows(3).zip(1..))
+        .filter_map(|(three, at)| match three {
+            [Token::Sign('"' | '\''), Token::Word(word), Token::Sign('"' | '\'')] => Some((at, word.parse::<Color>())),
+            _ => None,
+        })
+        .skip_while(|(_, color)| color.is_err())
+        .collect();
+    let [(first, _), _, .., (last, _)] = quoted[..] else { return 0..0 };
+    let is_flat =
+        !line.tokens[first..last].iter().any(|token| matches!(token, Token::Sign(':' | '=' | '(' | '[' | '{')));
+    if is_flat && quoted.iter().all(|(_, color)| color.is_ok()) { first..last + 1 } else { 0..0 }
+}
+
+/// Whether a function of Sass or Less is about to change the colour that follows these tokens.
+fn is_worked_on(before: &[Token]) -> bool {
+    const CHANGES: [&str; 10] =
+        ["rgba", "lighten", "darken", "mix", "saturate", "desaturate", "fade", "transparentize", "opacify", "hue"];
+    matches!(before, [.., Token::Word(name), Token::Sign('(')] if CHANGES.contains(name))
 }
 
 impl Codes {
@@ -64,7 +94,7 @@ impl Codes {
         let are_marked = lines.iter().any(|line| (0..line.tokens.len()).any(|at| marked(line, at).is_some()));
         let is_name =
             |word: &str| word.starts_with(char::is_alphabetic) && word.parse::<Color>().is_ok_and(|_| !is_hex(word));
-        let (mut found, mut slip) = (Vec::new(), None);
+        let (mut found, mut slip, mut worked_line) = (Vec::new(), None, None);
         let are_all_colors = lines.iter().all(|line| {
             line.tokens.iter().enumerate().all(|(at, token)| match token {
                 Token::Word(word) => is_name(word) || bare(word).or(marked(line, at)).is_some(),
@@ -78,11 +108,13 @@ impl Codes {
                 && (line.words().all(is_name)
                     || line.tokens.iter().filter(|token| **token == Token::Sign(',')).count() >= 2)
                 && !line.tokens.iter().any(|token| matches!(token, Token::Sign(':' | '=')));
-            let mut before = None;
+            let (mut before, quoted) = (None, quoted_list(line));
             for (at, &token) in line.tokens.iter().enumerate() {
                 let word = if let Token::Word(word) = token { word } else { "" };
                 let is_prose = are_marked || HEX_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-                let named = || word.parse().ok().filter(|_| has_names && is_name(word)).map(Code::Known);
+                let named = || {
+                    word.parse().ok().filter(|_| (has_names || quoted.contains(&at)) && is_name(word)).map(Code::Known)
+                };
                 let Some(code) = marked(line, at).or(bare(word).filter(|_| is_all_codes || !is_prose)).or_else(named)
                 else {
                     let is_alone = word.starts_with('#') && !line.text.contains('{') || line.tokens.len() <= 2;
@@ -91,6 +123,9 @@ impl Codes {
                     }
                     continue;
                 };
+                if is_worked_on(&line.tokens[..at]) {
+                    worked_line.get_or_insert(line.number);
+                }
                 // A table may give each colour in two ways.
                 if before.replace((code, word.is_empty())) != Some((code, !word.is_empty())) {
                     found.push((line.number, code));
@@ -99,7 +134,7 @@ impl Codes {
         }
         match slip.filter(|_| !found.is_empty()) {
             Some((line, word)) => Err(ReadError::at(line, format!("\"{word}\" is not a hex colour, such as ff8800"))),
-            None => Ok(Self { found, are_marked }),
+            None => Ok(Self { found, are_marked, worked_line }),
         }
     }
 
@@ -109,6 +144,9 @@ impl Codes {
 
     /// `is_paint_net` settles where alpha is.
     pub fn colors(&self, is_paint_net: bool, notes: &mut Notes) -> Vec<Color> {
+        if let Some(line) = self.worked_line {
+            notes.add(format!("functions such as that in line {line} were not applied to their colours"));
+        }
         let eights =
             || self.found.iter().filter_map(|(_, code)| if let Code::Eight(bytes) = code { Some(bytes) } else { None });
         let constant = |end: usize| {

@@ -1,6 +1,7 @@
 //! Any text with colours in it: lists, variables, arrays, tables and links.
 
 mod codes;
+mod numbers;
 mod rows;
 mod scan;
 
@@ -15,7 +16,14 @@ pub fn read(text: &str, ending: &str, notes: &mut Notes) -> Result<Palette, Read
     let lines = scan::scan(text);
     let (codes, rows) = (Codes::find(&lines), Rows::find(&lines, text));
     let code_count = codes.as_ref().map_or(1, |codes| codes.lines().len());
-    if rows.lines().len() > code_count || code_count == 0 && !rows.lines().is_empty() {
+    if let Some(line) = rows.foreign_line.filter(|_| rows.lines().len() >= code_count) {
+        const FOREIGN: &str = "its numbers are not red, green and blue";
+        if rows.lines().is_empty() {
+            return Err(ReadError::at(line, format!("{FOREIGN}; give hex codes, or CSS such as hsl(210 100% 50%)")));
+        }
+        notes.add(format!("line {line} was left out, with any like it: {FOREIGN}"));
+    }
+    if rows.lines().len() > code_count {
         check_context(&lines, &rows.lines(), rows.are_in_brackets, notes)?;
         return rows.palette(ending == "map", notes);
     }
@@ -36,10 +44,12 @@ fn check_context(lines: &[Line], found: &[usize], are_marked: bool, notes: &mut 
         return Err(ReadError::new(hint));
     };
     let is_skipped = |line: &&Line| {
-        line.number > first && found.binary_search(&line.number).is_err() && line.words().any(|word| is_prose(&word))
+        let is_structure = line.text.starts_with("</") || line.text.ends_with([':', '{', '[']);
+        let has_color = found.binary_search(&line.number).is_ok();
+        line.number > first && !is_structure && !has_color && line.words().any(|word| is_prose(&word))
     };
     let skipped: Vec<_> = lines.iter().filter(is_skipped).collect();
-    if let Some(line) = skipped.first().filter(|_| 2 * skipped.len() < lines.len()) {
+    if let Some(line) = skipped.first().filter(|_| 2 * skipped.len() <= lines.len()) {
         let others = if skipped.len() > 1 { format!(", nor have {} more", skipped.len() - 1) } else { String::new() };
         notes.add(format!("line {} has no colour that demolab can read{others}", line.number));
     }

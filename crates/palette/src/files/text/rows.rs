@@ -1,34 +1,61 @@
-//! Colours as rows of numbers: in columns, as CSV, or in the brackets of source code.
+//! Finds rows of numbers: in columns, as CSV, or in the brackets of source code.
 
 use super::scan::{Line, Token};
-use crate::files::found::{Notes, ReadError, list};
-use crate::files::models::Straight;
-use crate::files::raw::six_to_eight_bits;
-use crate::{Color, Palette, Stop};
 
 /// Red, green, blue and alpha, as columns and fields are named.
 const CHANNELS: [[&str; 2]; 4] = [["r", "red"], ["g", "green"], ["b", "blue"], ["a", "alpha"]];
+const OTHER_MODELS: [&str; 9] = ["hsv", "hsb", "hsl", "hwb", "cmyk", "lab", "lch", "oklab", "oklch"];
 
-struct Row {
-    line: usize,
-    numbers: Vec<f64>,
+pub struct Row {
+    pub line: usize,
+    pub numbers: Vec<f64>,
 }
 
 #[derive(Default)]
 pub struct Rows {
-    rows: Vec<Row>,
+    pub rows: Vec<Row>,
     pub are_in_brackets: bool,
     /// Whether only spaces part the numbers, as in a Fractint map.
-    are_plain: bool,
+    pub are_plain: bool,
     /// Whether a header or a comment says that a fourth number is alpha.
-    have_alpha: bool,
+    pub have_alpha: bool,
     /// A line that starts as a row does, but stops short.
-    short_line: Option<usize>,
+    pub short_line: Option<usize>,
+    /// The first row that was left out because its numbers are not red, green and blue.
+    pub foreign_line: Option<usize>,
+}
+
+/// Numbers that follow one another.
+#[derive(Default)]
+struct Run<'a> {
+    line: usize,
+    /// With the channel that each is called.
+    numbers: Vec<(Option<usize>, f64)>,
+    /// The word before them, such as `vec3`.
+    maker: &'a str,
+}
+
+impl Run<'_> {
+    /// In the order red, green, blue and alpha.
+    fn channels(mut self, end: Token) -> Vec<f64> {
+        let maker = self.maker.to_ascii_lowercase();
+        match self.numbers[..] {
+            [only] if end == Token::Sign(')') && ["vec3", "vec3f", "float3"].contains(&&*maker) => {
+                self.numbers = vec![only; 3];
+            }
+            [_, _, _] | [_, _, _, _] if self.numbers.iter().all(|(channel, _)| channel.is_some()) => {
+                self.numbers.sort_by_key(|&(channel, _)| channel);
+            }
+            [_, _, _, _] if maker.ends_with("argb") => self.numbers.rotate_left(1),
+            _ => {}
+        }
+        self.numbers.into_iter().map(|(_, number)| number).collect()
+    }
 }
 
 fn number(word: &str) -> Option<f64> {
     match word.strip_prefix("0x").or(word.strip_prefix('$')) {
-        Some(digits) => u8::from_str_radix(digits, 16).ok().map(f64::from),
+        Some(digits) => u8::from_str_radix(digits, 16).ok().filter(|_| digits.len() <= 2).map(f64::from),
         None if word.contains('.') => word.trim_end_matches(['f', 'F']).parse().ok(),
         // Anything longer is a hex code, or no channel.
         None => word
@@ -42,6 +69,30 @@ fn number(word: &str) -> Option<f64> {
 fn channel_named(word: &str) -> Option<usize> {
     let name = word.trim_matches([' ', '"']).rsplit('_').next()?;
     CHANNELS.iter().position(|names| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+}
+
+/// Whether the numbers after these tokens are red, green and blue, if the first of them says.
+fn says_rgb(tokens: &[Token]) -> Option<bool> {
+    let [Token::Word(word), rest @ ..] = tokens else { return None };
+    let word = word.to_ascii_lowercase();
+    // As in "lab coat".
+    let is_name = word == "lab" && matches!(rest, [Token::Word(next), ..] if number(next).is_none());
+    // Matplotlib gives each channel a table of its own.
+    let is_curve = channel_named(&word).is_some()
+        && matches!(
+            rest,
+            [Token::Sign('\'' | '"'), Token::Sign(':'), Token::Sign('[' | '('), Token::Sign('[' | '('), ..]
+        );
+    match is_curve || !is_name && OTHER_MODELS.contains(&word.trim_end_matches('a')) {
+        true => Some(false),
+        false => word.contains("rgb").then_some(true),
+    }
+}
+
+/// Whether it heads columns with another model's initials, as `h, s, l` does.
+fn is_foreign_header(line: &Line) -> bool {
+    let initials: String = line.words().filter(|word| word.len() == 1).collect();
+    OTHER_MODELS.contains(&&*initials.to_ascii_lowercase())
 }
 
 impl Rows {
@@ -72,55 +123,65 @@ impl Rows {
         let lower = text.to_ascii_lowercase();
         let mut found =
             Self { are_plain: true, have_alpha: lower.contains("alpha") || lower.contains("rgba"), ..Self::default() };
-        let (mut run, mut depth) = (Row { line: 0, numbers: Vec::new() }, 0_usize);
+        let (mut run, mut depth, mut is_rgb) = (Run::default(), 0_usize, true);
         for line in lines {
             let starts_with_number =
                 depth == 0 && matches!(line.tokens[0], Token::Word(word) if number(word).is_some());
-            let (rows_before, mut has_comma) = (found.rows.len(), false);
+            let (rows_before, mut has_comma, mut field) = (found.rows.len(), false, None);
+            is_rgb &= !is_foreign_header(line);
             for (at, &token) in line.tokens.iter().chain(&[Token::Sign('\n')]).enumerate() {
-                let is_field =
-                    || line.tokens[at + 1..].iter().take(2).any(|next| matches!(next, Token::Sign(':' | '=')));
+                let (before, after) = line.tokens.split_at(at);
+                let is_field = || after.iter().take(3).any(|next| matches!(next, Token::Sign(':' | '=')));
+                let said = says_rgb(after);
                 match token {
+                    // The numbers before it are already on that scale.
+                    Token::Word("255" | "255.0" | "255f") if before.last() == Some(&Token::Sign('/')) => continue,
+                    Token::Sign('/') if matches!(after, [_, Token::Word("255" | "255.0" | "255f"), ..]) => continue,
                     Token::Word(word) if let Some(value) = number(word) => {
                         run.line = if run.numbers.is_empty() { line.number } else { run.line };
-                        let is_negative = at > 0 && line.tokens[at - 1] == Token::Sign('-');
-                        run.numbers.push(if is_negative { -value } else { value });
+                        let is_negative = before.last() == Some(&Token::Sign('-'));
+                        run.numbers.push((field.take(), if is_negative { -value } else { value }));
                         found.are_plain &= !has_comma && depth == 0 || !starts_with_number && run.numbers.len() < 3;
                         continue;
                     }
-                    Token::Word(word) if channel_named(word).is_some() && is_field() => continue,
-                    Token::Sign(':' | '=')
-                        if line.tokens[..at]
-                            .iter()
-                            .rev()
-                            .take(2)
-                            .any(|before| matches!(before, Token::Word(word) if channel_named(word).is_some())) =>
-                    {
+                    Token::Word(word) if said.is_none() && channel_named(word).is_some() && is_field() => {
+                        field = channel_named(word);
                         continue;
                     }
+                    Token::Sign(':' | '=') if field.is_some() => continue,
                     Token::Sign('\n') if depth > 0 => continue,
                     Token::Sign(sign @ (',' | ';' | '|' | '"' | '-')) => {
                         has_comma |= sign != '-';
                         continue;
                     }
-                    _ => {}
+                    _ => field = None,
                 }
-                let numbers = std::mem::take(&mut run.numbers);
-                if numbers.len() >= 3 {
+                let maker = match token {
+                    Token::Word(word) => word,
+                    Token::Sign('(') => run.maker,
+                    _ => "",
+                };
+                let ended = std::mem::replace(&mut run, Run { maker, ..Run::default() });
+                let row = Row { line: ended.line, numbers: ended.channels(token) };
+                let is_row = row.numbers.len() >= 3;
+                if is_row && is_rgb {
                     found.are_in_brackets |= depth > 0;
-                    found.rows.push(Row { line: run.line, numbers });
-                    // What follows a row is its name or a remark.
-                    if starts_with_number {
-                        break;
-                    }
+                    found.rows.push(row);
+                } else if is_row {
+                    found.foreign_line.get_or_insert(row.line);
                 }
+                // What follows a row is its name or a remark.
+                if is_row && starts_with_number {
+                    break;
+                }
+                is_rgb = said.unwrap_or(is_rgb);
                 depth = match token {
                     Token::Sign('(' | '[' | '{') => depth + 1,
                     Token::Sign(')' | ']' | '}') => depth.saturating_sub(1),
                     _ => depth,
                 };
             }
-            if starts_with_number && found.rows.len() == rows_before && rows_before > 0 {
+            if starts_with_number && is_rgb && found.rows.len() == rows_before && rows_before > 0 {
                 found.short_line.get_or_insert(line.number);
             }
         }
@@ -129,93 +190,5 @@ impl Rows {
 
     pub fn lines(&self) -> Vec<usize> {
         self.rows.iter().map(|row| row.line).collect()
-    }
-
-    pub fn palette(mut self, is_map: bool, notes: &mut Notes) -> Result<Palette, ReadError> {
-        if is_map && self.rows.len() > 256 {
-            notes.add("a Fractint map ends after 256 rows, so the rest were left out");
-            self.rows.truncate(256);
-        }
-        let last_line = self.rows.last().map_or(0, |row| row.line);
-        if let Some(line) = self.short_line.filter(|&line| line < last_line || self.rows.len() != 256) {
-            return Err(ReadError::at(line, "expected three numbers, for red, green and blue"));
-        }
-        let width = self.regroup(is_map, notes)?;
-        let column = |at: usize| self.rows.iter().map(move |row| row.numbers[at]);
-        let is_rising = self.rows.len() > 2 && self.rows.windows(2).all(|pair| pair[0].numbers[0] < pair[1].numbers[0]);
-        let is_constant = |at| column(at).all(|value| value == self.rows[0].numbers[at]);
-        let has_positions =
-            width == 4 && is_rising && !self.have_alpha && !is_constant(3) && self.rows[0].numbers[0] <= 1.0;
-        let first = usize::from(has_positions);
-        let has_alpha = width == 4
-            && !has_positions
-            && (self.have_alpha || !self.are_plain || is_constant(3) && self.rows[0].numbers[3] == 1.0);
-        if has_positions {
-            notes.add("the first number of each row was read as its position");
-        } else if width == 4 && !has_alpha {
-            notes.add("the fourth number of each row was left out; a first line \"r, g, b, a\" makes it alpha");
-        }
-
-        let channels = || (first..first + 3).flat_map(column);
-        let is_unit = |mut all: &mut dyn Iterator<Item = f64>| Iterator::all(&mut all, |value| value <= 1.0);
-        let is_alpha_unit = !has_alpha || is_unit(&mut column(3));
-        let has_fractions = channels().any(|value| value.fract() != 0.0);
-        let top =
-            if is_unit(&mut channels()) && (has_fractions || !self.are_plain && is_alpha_unit) { 1.0 } else { 255.0 };
-        let is_vga = self.are_in_brackets
-            && self.rows.len() == 256
-            && width == 3
-            && top > 1.0
-            && channels().all(|value| value < 64.0);
-        if is_vga {
-            notes.add("no value is above 63, so it was read as 6-bit VGA");
-        }
-        let color = |row: &Row| {
-            let rgb = [0, 1, 2].map(|channel| row.numbers[first + channel] / top);
-            let alpha = if has_alpha { row.numbers[3] / if is_alpha_unit { 1.0 } else { 255.0 } } else { 1.0 };
-            if !rgb.iter().chain([&alpha]).all(|value| (0.0..=1.0).contains(value)) {
-                return Err(ReadError::at(row.line, "a channel must be from 0 to 255, or from 0 to 1"));
-            }
-            let color = Color::from_unit([rgb[0], rgb[1], rgb[2], alpha].map(|value| value as f32));
-            Ok(if is_vga { Color::rgb(color.to_rgb().map(six_to_eight_bits)) } else { color })
-        };
-        let colors = self.rows.iter().map(color).collect::<Result<Vec<_>, _>>()?;
-        let places: Vec<_> = column(0).collect();
-        let span = places[places.len() - 1] - places[0];
-        let is_even =
-            places.windows(2).all(|pair| ((pair[1] - pair[0]) * (places.len() - 1) as f64 / span - 1.0).abs() < 0.1);
-        if !has_positions || is_even {
-            return list(colors);
-        }
-        let stops = places.iter().zip(colors).map(|(at, color)| Stop::new((at - places[0]) / span, color));
-        Ok(Straight::new(stops.collect())?.palette(None))
-    }
-
-    /// Leaves one colour to a row, and returns whether that is of three numbers or four.
-    fn regroup(&mut self, is_map: bool, notes: &mut Notes) -> Result<usize, ReadError> {
-        let width = self.rows[0].numbers.len();
-        let odd_line = self.rows.iter().find(|row| row.numbers.len() != width).map(|row| row.line);
-        let is_mostly_three = 2 * self.rows.iter().filter(|row| row.numbers.len() == 3).count() >= self.rows.len();
-        match (width, odd_line, &self.rows[..]) {
-            (3 | 4, None, _) if !is_map => Ok(width),
-            (.., [Row { line, numbers }]) if !is_map && (width.is_multiple_of(3) || width.is_multiple_of(4)) => {
-                let are_opaque =
-                    width.is_multiple_of(4) && numbers.chunks(4).all(|four| four[3] == 255.0 || four[3] == 1.0);
-                let width = if are_opaque || !width.is_multiple_of(3) { 4 } else { 3 };
-                self.rows = numbers.chunks(width).map(|numbers| Row { line: *line, numbers: numbers.into() }).collect();
-                Ok(width)
-            }
-            // In a map, whatever follows the third number is a remark.
-            _ if is_map || self.are_plain && is_mostly_three => {
-                if !is_map {
-                    notes.add("only the first three numbers of each row were read");
-                }
-                Ok(3)
-            }
-            _ => Err(ReadError::at(
-                odd_line.unwrap_or(self.rows[0].line),
-                "it is not clear which numbers are a colour; give every row three, or four with alpha",
-            )),
-        }
     }
 }
