@@ -52,6 +52,7 @@ fn controls_fit_the_window_and_keep_off_each_other_at_any_size() {
                 "Hide",
                 "Options for layer",
                 "Sine",
+                "Unit of",
                 "Choose a picture",
                 "Choose shape",
             ];
