@@ -119,7 +119,7 @@ fn extremes() -> Vec<Case> {
             least.preset.layers_mut()[0].set_number(param, param.min);
             most.preset.layers_mut()[0].set_number(param, param.max);
             let motion = Some(Motion::new((param.max - param.min) / 4.0));
-            moving.preset.layers_mut()[0].set_knob(param, Knob { value: param.default, motion });
+            moving.preset.layers_mut()[0].set_knob(param, Knob { motion, ..Knob::still(param.default) });
         }
         cases.extend([least, most]);
         for (detail, text) in

@@ -221,10 +221,10 @@ fn assert_no_strobe(name: &str, frames: &[u8]) {
 #[test]
 fn no_built_in_effect_strobes() {
     for (name, preset) in builtin::PRESETS.iter().filter(|(_, preset)| !preset.has_code()) {
-        let at = if preset.length.is_some() { 0 } else { 2 };
+        let (at, seconds) = preset.length.map_or((2, 5.0), |length| (0, length.max(5.0)));
         assert_no_strobe(
             name,
-            &Folder::new().ok(&format!("render {name} --size 96x56 --at {at} --fps 60 --seconds 5 -o -")),
+            &Folder::new().ok(&format!("render {name} --size 96x56 --at {at} --fps 60 --seconds {seconds} -o -")),
         );
     }
 }

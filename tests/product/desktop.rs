@@ -228,3 +228,17 @@ fn a_covered_player_goes_on() {
         eventually(name, || desktop.xdotool(&format!("search --name ^{name}.-.demolab.play")));
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and a graphics driver"]
+fn the_player_plays_a_piece_for_its_length() {
+    let desktop = Desktop::new();
+    let flat = |color| format!(r#""effect": "blank", "palette": {{"colors": ["{color}"]}}"#);
+    let layers = format!(r#"[{{{}}}, {{{}, "from": 3}}]"#, flat("blue"), flat("lime"));
+    desktop.folder.write("a.json", format!(r#"{{"length": 5, "layers": {layers}}}"#));
+    desktop.folder.write("b.json", format!(r#"{{"length": 600, {}}}"#, flat("red")));
+    let _player = desktop.start("play a.json b.json --each 1", "demolab.play");
+    let spot = Rect::from_min_size(pos2(300.0, 300.0), vec2(1.0, 1.0));
+    desktop.until_seen("its last part", spot, |rgb| rgb == [0, 255, 0]);
+    desktop.until_seen("the next piece", spot, |rgb| rgb == [255, 0, 0]);
+}

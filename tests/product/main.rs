@@ -21,6 +21,7 @@ mod sources;
 mod speakers;
 mod sprites;
 mod studio;
+mod timeline;
 mod window;
 mod work;
 mod workbench;

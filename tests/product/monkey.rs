@@ -9,9 +9,9 @@ use rand::{RngExt, SeedableRng};
 use crate::program::Folder;
 use crate::window::Window;
 
-const KEYS: [Key; 17] = {
+const KEYS: [Key; 21] = {
     use Key::*;
-    [Tab, Enter, Delete, ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Escape, X, Space, A, D, Z, Y, F2, N, R]
+    [Tab, Enter, Delete, ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Escape, X, Space, A, D, Z, Y, F2, N, R, L, E, I, O]
 };
 
 struct Monkey {
@@ -26,7 +26,8 @@ impl Monkey {
         let wants_handle = self.rng.random_bool(0.5);
         let is_wanted = |node: &egui_kittest::Node| {
             let node = node.accesskit_node();
-            let is_handle = matches!(node.role(), egui::Role::Slider | egui::Role::ListBoxOption);
+            let is_handle =
+                matches!(node.role(), egui::Role::Slider | egui::Role::ListBoxOption | egui::Role::Splitter);
             node.bounding_box().is_some() && node.children().len() == 0 && (is_handle || !wants_handle)
         };
         let places: Vec<_> =
@@ -84,10 +85,10 @@ impl Monkey {
 
 #[test]
 fn after_random_use_the_preset_is_valid_and_undo_restores_it_exactly() {
-    let seeds = std::env::var("MONKEY_SEEDS").map_or(4, |count| count.parse().unwrap());
+    let seeds = std::env::var("MONKEY_SEEDS").map_or(3, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let folder = Folder::new();
-        folder.write("a.json", folder.ok(["show witchfire", "show fire-on-neon"][seed % 2]));
+        folder.write("a.json", folder.ok(["show witchfire", "show fire-on-neon", "show party-intro"][seed % 3]));
         let window = Window::open(&folder, "a.json");
         window.0.ctx.set_missing_glyph_policy(Default::default());
         let start = window.preset().clone();

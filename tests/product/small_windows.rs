@@ -35,7 +35,7 @@ fn controls_fit_the_window_and_keep_off_each_other_at_any_size() {
         ["fire", "pixel-candy", "bonfire-night"].into_iter().flat_map(|preset| sizes.map(|size| (preset, size)))
     {
         let mut window = sized(&folder, preset, size);
-        for view in ["", "Palette", "Gallery", "Code"] {
+        for view in ["", "Palette", "Timeline", "Gallery", "Code"] {
             if window.0.query_all_by_label(view).any(|node| node.accesskit_node().role() == Role::Button) {
                 window.click(view);
             }
@@ -48,6 +48,7 @@ fn controls_fit_the_window_and_keep_off_each_other_at_any_size() {
                 "Preset",
                 "Motion",
                 "Reset",
+                "Key ",
                 "Shuffle",
                 "Hide",
                 "Options for layer",

@@ -22,7 +22,7 @@ const REAL_MOVEMENT: f32 = 12.0;
 
 pub struct Playlist {
     pub presets: Vec<Preset>,
-    /// Seconds for each.
+    /// Seconds for each that has no length of its own.
     pub each: f64,
     pub shuffles: bool,
     pub fps: f64,
@@ -109,6 +109,8 @@ impl Player {
         if !*is_embedded {
             live.allowance = u64::MAX;
         }
+        // A piece starts with its tune. Anything else joins that where it is.
+        presets[self.next].length.inspect(|_| self.deck.seek(0.0));
         self.acts.push(Act { preset: Arc::new(presets[self.next].clone()), live, since: None });
         self.next += 1;
     }
@@ -178,14 +180,21 @@ impl eframe::App for Player {
         if self.acts.get(1).is_some_and(|incoming| age(incoming) >= fade) {
             self.acts.remove(0);
         }
-        let is_over = |act| age(act) >= self.playlist.each || ui.input(|input| input.key_pressed(Key::ArrowRight));
+        let is_over = |act: &Act| {
+            let has_ended = act.preset.length.map(|length| act.live.playhead() >= effects::ticks(length));
+            has_ended.unwrap_or(age(act) >= self.playlist.each) || ui.input(|input| input.key_pressed(Key::ArrowRight))
+        };
         if self.acts.is_empty() || matches!(&self.acts[..], [only] if is_over(only) && self.playlist.presets.len() > 1)
         {
             self.begin_next(&ctx);
         }
 
-        // The tune plays on through a list, and each piece with a length goes round within it.
-        let clock = self.deck.play(Some(1.0), if let [only] = &self.playlist.presets[..] { only.length } else { None });
+        // A piece goes round if it is alone. In a list it runs on while it fades, even past the end of the tune.
+        let (length, newest) = (self.acts.last().and_then(|act| act.preset.length), self.acts.len().saturating_sub(1));
+        let lap = length.map(|length| {
+            0..effects::ticks(if self.playlist.presets.len() > 1 { 2.0 * scene::LATEST } else { length })
+        });
+        let clock = self.deck.play(Some(1.0), lap.clone());
         for (turn, act) in self.acts.iter_mut().enumerate() {
             ui.set_opacity(if turn == 0 { 1.0 } else { (age(act) / fade) as f32 });
             if turn > 0 && !self.playlist.is_embedded {
@@ -196,11 +205,10 @@ impl eframe::App for Player {
             let (preset, size) = (act.preset.clone(), canvas::canvas_size(&ctx, area, act.preset.size));
             // The pointer goes to the top effect that shows.
             let top = preset.shown().into_iter().rfind(|&place| preset.layers()[place].kind().effect().is_some());
-            let (layer, clock) = (
-                preset.layers()[top.unwrap_or(0)].id(),
-                clock.map(|time| time % preset.length.unwrap_or(f64::INFINITY)),
-            );
-            act.live.request(&ctx, View { layer, preset, size, highlight: None, music: self.deck.music() }, clock);
+            let (layer, is_newest) = (preset.layers()[top.unwrap_or(0)].id(), turn == newest);
+            let (music, lap) = (self.deck.music(), lap.clone().filter(|_| is_newest));
+            let view = View { layer, preset, size, highlight: None, music, lap, scrubs: false };
+            act.live.request(&ctx, view, clock.filter(|_| is_newest));
         }
         canvas::hide_still_pointer(ui);
     }

@@ -8,6 +8,7 @@ use crate::{Cpu, Effect, Field, Heard, Material, Painter, Point, Seam, Size, USU
 const MOST_STROKE_POINTS: usize = 24;
 
 /// One effect, running.
+#[derive(Clone)]
 pub struct Animation {
     effect: &'static Effect,
     simulation: Box<dyn Simulation>,
@@ -82,6 +83,10 @@ impl Animation {
         self.is_drawn &= self.heard.replace(heard) == Some(heard);
     }
 
+    pub fn effect(&self) -> &'static Effect {
+        self.effect
+    }
+
     pub fn size(&self) -> Size {
         self.field.size()
     }
@@ -108,6 +113,10 @@ impl Animation {
             self.stroke.push(at);
         }
         self.pointer = Some((at, is_pressed));
+    }
+
+    pub fn forget_pointer(&mut self) {
+        (self.pointer, self.stroke) = (None, Vec::new());
     }
 
     /// Where the pointer was last, and whether it is pressed.

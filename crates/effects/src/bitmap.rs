@@ -2,7 +2,7 @@ use crate::Cpu;
 use crate::kernel::Fit;
 
 /// How much of each pixel a shape covers, from 0 to 255.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bitmap {
     pub width: usize,
     pub coverage: Vec<u8>,

@@ -1,3 +1,4 @@
+use dyn_clone::DynClone;
 use palette::Palette;
 
 use crate::clock::Clock;
@@ -132,7 +133,7 @@ pub(crate) struct Input<'a> {
 }
 
 /// A running effect.
-pub(crate) trait Simulation: Send {
+pub(crate) trait Simulation: DynClone + Send {
     fn tick(&mut self, input: &Input);
 
     /// Draws the present state without changing it.
@@ -155,6 +156,8 @@ pub(crate) trait Simulation: Send {
         false
     }
 }
+
+dyn_clone::clone_trait_object!(Simulation);
 
 /// Nothing at all.
 impl Simulation for () {

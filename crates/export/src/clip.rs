@@ -9,7 +9,7 @@ use scene::{Loop, Picture, Renderer};
 
 use crate::{Error, Piece, Settings};
 
-pub struct Clip<S> {
+pub struct Clip<S: Stage> {
     settings: Settings,
     renderer: Renderer<S>,
     plan: Option<Loop>,

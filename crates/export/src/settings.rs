@@ -170,7 +170,10 @@ impl Settings {
         let has_soft_edges = |place: usize| {
             let layer = &preset.layers()[place];
             let is_soft = layer.palette.table().iter().any(|color| (1..255).contains(&color.alpha()));
-            is_soft || layer.number(&scene::OPACITY) < 1.0 || preset.blend(place) == scene::Blend::Light
+            is_soft
+                || layer.span.fade > 0.0
+                || layer.number(&scene::OPACITY) < 1.0
+                || preset.blend(place) == scene::Blend::Light
         };
         let notes = [
             (

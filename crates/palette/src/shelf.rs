@@ -34,6 +34,11 @@ const SHELF: &[(&str, &str)] = &[
     ("ghost", "0 ffffff00, .4 cfe4ff90, 1 ffffff"),
     ("starfield", "0 000000, .25 5d6f9c, .498 ffffff, .5 000000, .75 96700a, 1 ffd633"),
     ("brass", "0 000000, .38 6b1a02, .5 f08a12, .78 ffdc6b, 1 fffdf0"),
+    ("starlight", "0 000000, .2 141c4a, .5 5f86dc, .78 cfe0ff, 1 ffffff"),
+    (
+        "rasters",
+        "0 000000, .13 d4123f, .2 ff7f8e, .249 fff4f0, .25 080300, .38 e8790a, .45 ffd05a, .499 fffde8, .5 000608, .63 0aa5b8, .7 6ff0ea, .749 f0ffff, .75 04010c, .88 6a2be0, .95 bd9cff, 1 faf4ff",
+    ),
     ("handheld", "10261a, 35603c, 86ad4f, dcefa4"),
     ("arcade", "0d0a1f, 2b1a5e, 7a1f8f, d12b7a, ff6243, ffb238, fff07a, ffffff"),
     ("tidepool", "0b1d2e, 124559, 1b7f79, 5cc8a1, f2e8b6, f5a962, d9534f, 5e2246"),

@@ -1,6 +1,7 @@
 //! The textures that a program reads and draws to, and the way back to a field.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use effects::{Field, Size};
 use scene::code::CodeError;
@@ -13,14 +14,17 @@ pub const RESULT_FORMAT: TextureFormat = TextureFormat::R32Uint;
 pub const PROBE_SIDE: usize = 16;
 const INDICES_PER_TEXEL: usize = 3;
 
+/// A texture of results. One that a checkpoint shares is never drawn to again.
+pub type Picture = Arc<wgpu::TextureView>;
+
 pub struct Canvas {
     pub size: Size,
     /// The tick that `current` is for.
     tick: u64,
     source: wgpu::TextureView,
-    current: wgpu::TextureView,
+    current: Picture,
     /// After a resize this keeps its old size for a tick, so that feedback carries over.
-    previous: wgpu::TextureView,
+    previous: Picture,
     probe: wgpu::TextureView,
     /// Never drawn to. It stands in for the probe where that cannot be read.
     blank: wgpu::TextureView,
@@ -113,8 +117,10 @@ impl Canvas {
         }
         if canvas.size != size {
             canvas = Self { previous: canvas.previous, ..Self::new(gpu, size, tick) };
-        } else if canvas.current.texture().size() != extent(size.width(), size.height()) {
-            canvas.current = results(gpu, size);
+        } else if canvas.current.texture().size() != extent(size.width(), size.height())
+            || Arc::strong_count(&canvas.current) > 1
+        {
+            canvas.current = results(gpu, size).into();
         }
         Ok(canvas)
     }
@@ -129,8 +135,8 @@ impl Canvas {
             size,
             tick,
             source: texture(gpu, width, height, TextureFormat::R8Unorm, read),
-            current: results(gpu, size),
-            previous: results(gpu, size),
+            current: results(gpu, size).into(),
+            previous: results(gpu, size).into(),
             probe: results(gpu, Size::clamped(PROBE_SIDE, PROBE_SIDE)),
             blank: results(gpu, Size::clamped(1, 1)),
             packed: texture(gpu, width.div_ceil(INDICES_PER_TEXEL), height, TextureFormat::Rgba8Unorm, drawn),
@@ -155,9 +161,17 @@ impl Canvas {
         self.fetch(gpu, results, self.size, Some(&mut field), deadline).await.ok().map(|_| field)
     }
 
+    pub fn last_picture(&self) -> Picture {
+        self.current.clone()
+    }
+
+    pub fn go_on_from(&mut self, picture: Picture) {
+        self.previous = picture;
+    }
+
     /// Makes `memory` the last tick's picture, at any size.
     pub fn remember(&mut self, gpu: &Gpu, memory: &Field) {
-        self.previous = results(gpu, memory.size());
+        self.previous = results(gpu, memory.size()).into();
         let floats: Vec<_> = memory.indices().iter().map(|&index| f32::from(index) / 255.0).collect();
         let (texture, rows) = (self.previous.texture(), layout(4 * memory.size().width()));
         gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&floats), rows, texture.size());
@@ -176,14 +190,14 @@ impl Canvas {
     }
 
     fn bind_inputs(&self, gpu: &Gpu, inputs: &wgpu::Buffer, probe: &wgpu::TextureView) -> wgpu::BindGroup {
-        let [source, previous, probe] = [&self.source, &self.previous, probe].map(wgpu::BindingResource::TextureView);
+        let [source, previous, probe] = [&self.source, &*self.previous, probe].map(wgpu::BindingResource::TextureView);
         bind(gpu, &gpu.inputs_layout, [inputs.as_entire_binding(), source, previous, probe])
     }
 
     /// Fetches the picture, or without one the probe. Returns whether any pixel ran out of fuel.
     pub async fn read(&self, gpu: &Gpu, picture: Option<&mut Field>, deadline: Deadline) -> Result<bool, CodeError> {
         let probed = Size::clamped(self.size.width().min(PROBE_SIDE), self.size.height().min(PROBE_SIDE));
-        let (results, part) = if picture.is_some() { (&self.current, self.size) } else { (&self.probe, probed) };
+        let (results, part) = if picture.is_some() { (&*self.current, self.size) } else { (&self.probe, probed) };
         self.fetch(gpu, results, part, picture, deadline).await
     }
 

@@ -5,17 +5,25 @@ use std::time::Duration;
 use effects::Field;
 use scene::code::{CodeError, Moment};
 
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Picture};
 use crate::compile::Compiled;
 use crate::gpu::{Deadline, Lease};
 use crate::guard::MOST_SOFTWARE_LOOPS;
 use crate::program::Program;
+
+/// A picture that feedback can go on from, on the device that drew it.
+pub struct Memory {
+    device: wgpu::Device,
+    picture: Picture,
+}
 
 pub struct Rig {
     pub program: Program,
     canvas: Option<Canvas>,
     /// The picture that the program before this one left, for its feedback to go on from.
     inherited: Option<Field>,
+    /// A checkpoint's picture, for the same.
+    recalled: Option<Picture>,
     pub gpu: Lease,
 }
 
@@ -39,7 +47,7 @@ impl Rig {
         if patience < Duration::MAX && program.compiled.runaway.is_some() {
             program.draw(&gpu, &canvas, moment, Some(&mut source.clone()), Deadline::after(patience)).await?;
         }
-        Ok(Self { program, canvas: None, inherited: None, gpu })
+        Ok(Self { program, canvas: None, inherited: None, recalled: None, gpu })
     }
 
     pub fn is_new(&self) -> bool {
@@ -53,10 +61,28 @@ impl Rig {
         }
     }
 
+    pub fn memory(&self) -> Option<Memory> {
+        let picture = self.canvas.as_ref().filter(|_| self.program.compiled.reads_previous)?.last_picture();
+        Some(Memory { device: self.gpu.device.clone(), picture })
+    }
+
+    /// Forgets its pictures. Returns whether it can go on from `memory` instead.
+    pub fn recall(&mut self, memory: Option<&Memory>) -> bool {
+        (self.canvas, self.inherited) = (None, None);
+        self.recalled = memory.filter(|memory| memory.device == self.gpu.device).map(|memory| memory.picture.clone());
+        self.recalled.is_some() == memory.is_some()
+    }
+
     /// A lost device is seldom the code's fault, so the program moves to a new one.
     pub async fn rebuilt(self) -> Result<Self, CodeError> {
         let gpu = Lease::new().await?;
-        Ok(Self { program: Program::new(&gpu, self.program.compiled), canvas: None, inherited: None, gpu })
+        Ok(Self {
+            program: Program::new(&gpu, self.program.compiled),
+            canvas: None,
+            inherited: None,
+            recalled: None,
+            gpu,
+        })
     }
 
     pub async fn draw(
@@ -69,6 +95,7 @@ impl Rig {
         let canvas = Canvas::at(&self.gpu, self.canvas.take(), moment.size, moment.tick)?;
         let canvas = self.canvas.insert(canvas);
         self.inherited.take().inspect(|memory| canvas.remember(&self.gpu, memory));
+        self.recalled.take().into_iter().for_each(|picture| canvas.go_on_from(picture));
         if self.program.compiled.reads_source {
             canvas.upload(&self.gpu, source);
         }

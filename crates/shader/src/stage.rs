@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use crate::compile::compile;
 use crate::gpu::Deadline;
-use crate::rig::Rig;
+use crate::rig::{Memory, Rig};
 use crate::system;
 
 /// How long one picture may take while someone is watching.
@@ -38,6 +38,8 @@ impl Shader {
 }
 
 impl Stage for Shader {
+    type Memory = Memory;
+
     fn begin_load(&mut self, code: &str, moment: &Moment, source: &Field) -> Result<(), CodeError> {
         self.trial = None;
         let (compiled, moment, source, patience) = (compile(code)?, moment.clone(), source.clone(), self.patience);
@@ -84,6 +86,16 @@ impl Stage for Shader {
 
     fn has_feedback(&self) -> bool {
         self.rigs.last().is_some_and(|rig| rig.program.compiled.reads_previous)
+    }
+
+    fn memory(&self) -> Option<Memory> {
+        self.rigs.last()?.memory()
+    }
+
+    fn recall(&mut self, memory: Option<&Memory>) -> bool {
+        let Some((running, earlier)) = self.rigs.split_last_mut() else { return memory.is_none() };
+        earlier.iter_mut().for_each(|rig| _ = rig.recall(None));
+        running.recall(memory)
     }
 
     async fn run(&mut self, moment: &Moment, source: &Field, mut picture: Option<&mut Field>) -> Result<(), CodeError> {

@@ -184,3 +184,18 @@ fn slow_code_is_refused_and_a_slow_compile_holds_up_neither_the_old_picture_nor_
     load(&mut renderer, &pixel("return 0.4;")).unwrap();
     assert_eq!(after(&mut renderer, 1)[0], 102);
 }
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn feedback_is_the_same_after_a_seek_from_a_checkpoint() {
+    let code = pixel("return fract(previous(p + vec2f(0.3, 0.0)) * 0.9 + time * 0.07 + p.x * 0.1);");
+    let mut renderer = renderer("blank", Size::clamped(4, 2));
+    load(&mut renderer, &code).unwrap();
+    renderer.keep_checkpoints(64 << 20, 20);
+    after(&mut renderer, 50);
+    for tick in [25, 20, 40, 7, 21] {
+        renderer.seek(tick);
+        let steps = std::iter::from_fn(|| renderer.is_behind().then(|| block_on(renderer.catch_up_exactly()))).count();
+        assert!(steps <= 20 && after(&mut renderer, 0) == drawn(&code, tick), "{tick} in {steps} steps");
+    }
+}

@@ -117,6 +117,12 @@ impl Tune {
         self.own.beats.tempo().filter(|_| !self.own.pulses.is_empty())
     }
 
+    /// Its level and its bass at a tick, from 0 to 1, as a drawn wave has them.
+    pub fn envelope(&self, tick: u64) -> [f32; 2] {
+        let bands = self.slices.get(tick as usize).unwrap_or(&Slice::SILENT).bands;
+        [0, 1].map(|band| (bands[band] / self.loudness.bands[0]).min(1.0))
+    }
+
     /// The ticks on which its beats fall, with a preset's tempo or none.
     pub fn beat_ticks(&self, tempo: Option<f64>) -> Vec<i64> {
         self.rhythm(tempo).pulses.clone()

@@ -1,6 +1,7 @@
 //! Plays a preset away from the window's thread, one request at a time.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,12 +13,16 @@ use shader::Shader;
 use web_time::Instant;
 
 use super::frame::{Frame, LayerFrame};
+use crate::platform;
 
 /// Ticks that do not fit in this are dropped, so a slow effect runs slowly and still answers edits. Its
 /// sliders keep up with a tune all the same.
 const TICK_BUDGET: Duration = Duration::from_millis(40);
 /// How long a new preset's first picture waits for its code, so that the bare effect does not flash up.
 const FIRST_CODE_WAIT: Duration = Duration::from_millis(700);
+/// The first picture after a jump takes no longer than this to catch up, so that scrubbing stays lively.
+const JUMP_BUDGET: Duration = Duration::from_millis(12);
+const CHECKPOINT_BYTES: u64 = if platform::HAS_FILES { 320 << 20 } else { 128 << 20 };
 /// How many indices either side of the one pointed at light up with it.
 const HIGHLIGHT_REACH: u8 = 2;
 
@@ -31,6 +36,10 @@ pub struct View {
     /// An index whose pixels stand out.
     pub highlight: Option<u8>,
     pub music: Option<Arc<dyn Music>>,
+    /// The ticks that it goes round in.
+    pub lap: Option<Range<u64>>,
+    /// Whether it is on a timeline. It then keeps checkpoints, and when paused becomes the export's very frame.
+    pub scrubs: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,11 +53,18 @@ pub struct Request {
     pub view: View,
     /// Starts afresh, this many ticks in.
     pub restart: Option<u64>,
+    pub seek: Option<u64>,
     pub loads_code: bool,
     pub is_paused: bool,
     pub advance: Advance,
     /// Where the pointer went, and whether it was pressed there.
     pub pointer: Vec<(Point, bool)>,
+}
+
+impl Request {
+    fn is_exact(&self) -> bool {
+        self.is_paused && self.view.scrubs
+    }
 }
 
 #[derive(Default)]
@@ -65,7 +81,10 @@ impl Engine {
         let renderer = self.renderer.get_or_insert_with(|| Renderer::new(preset.clone(), *size, Shader::live));
         follow(renderer, &request).await;
         let started = Instant::now();
-        advance(renderer, &request).await;
+        match request.is_exact() {
+            true => approach(renderer, &request).await,
+            false => advance(renderer, &request).await,
+        }
         renderer.draw(0.0).await;
 
         let (times, is_ready) = (renderer.take_times(), !renderer.is_behind() && !renderer.is_loading());
@@ -118,27 +137,42 @@ async fn follow(renderer: &mut Renderer<Shader>, request: &Request) {
     }
     renderer.resize(*size);
     renderer.set_music(request.view.music.clone());
+    let lap_start = request.view.lap.as_ref().map_or(0, |lap| lap.start);
+    renderer.keep_checkpoints(if request.view.scrubs { CHECKPOINT_BYTES } else { 0 }, lap_start);
     if request.loads_code {
         renderer.begin_loading();
     }
     let idle_wait = if request.is_paused { TICK_BUDGET } else { Duration::ZERO };
     renderer.finish_loading(if request.restart.is_some() { FIRST_CODE_WAIT } else { idle_wait }).await;
-    match request.advance {
-        Advance::By(_) => renderer.skip(request.restart.filter(|_| preset.length.is_none()).unwrap_or(0)),
-        Advance::To(tick) => {
-            if tick < renderer.now() {
-                renderer.rewind();
-            }
-            if request.restart.is_some() || tick - renderer.now() > HEAD_START {
-                renderer.skip(tick - renderer.now());
-            }
+    match (request.advance, request.seek) {
+        (Advance::By(_), Some(tick)) => renderer.seek(tick),
+        (Advance::By(_), None) => renderer.skip(request.restart.filter(|_| request.view.lap.is_none()).unwrap_or(0)),
+        (Advance::To(tick), seek) if seek.is_some() || tick < renderer.now() => renderer.seek(tick),
+        (Advance::To(tick), _) if request.restart.is_some() || tick - renderer.now() > HEAD_START => {
+            renderer.skip(tick - renderer.now());
         }
+        (Advance::To(_), _) => {}
     }
 }
 
 fn has_new_source(layer: &Layer, earlier: &Preset) -> bool {
     layer.kind().effect().is_some_and(|effect| effect.remembers)
         && earlier.place_of(layer.id()).is_some_and(|place| layer.differs_in_source(&earlier.layers()[place]))
+}
+
+/// Gets as near to the export's frame as there is time for.
+async fn approach(renderer: &mut Renderer<Shader>, request: &Request) {
+    let (started, budget) = (Instant::now(), if request.seek.is_some() { JUMP_BUDGET } else { 2 * TICK_BUDGET });
+    renderer.seek(match request.advance {
+        Advance::By(ticks) => renderer.now() + ticks,
+        Advance::To(tick) => tick,
+    });
+    while renderer.is_behind() {
+        renderer.catch_up_exactly().await;
+        if started.elapsed() > budget {
+            break;
+        }
+    }
 }
 
 /// Runs the ticks, each with its share of the pointer's path, and spends what time is left on catching up.
@@ -152,8 +186,8 @@ async fn advance(renderer: &mut Renderer<Shader>, request: &Request) {
         let share = path.len().div_ceil(left as usize);
         path.by_ref().take(share).for_each(|&(at, is_pressed)| renderer.point(layer, at, is_pressed));
         renderer.tick().await;
-        if !keeps_time && request.view.preset.length.is_some_and(|length| renderer.now() >= effects::ticks(length)) {
-            renderer.rewind();
+        if let Some(lap) = request.view.lap.as_ref().filter(|lap| !keeps_time && renderer.now() >= lap.end) {
+            renderer.seek(lap.start);
         }
         if started.elapsed() > TICK_BUDGET && !request.is_paused {
             if keeps_time {

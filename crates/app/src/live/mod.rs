@@ -64,8 +64,12 @@ pub struct Live {
     shown: Option<View>,
     /// With a tune: its time at the last request, and the tick that was asked for.
     in_tune: Option<(f64, u64)>,
+    /// Whether the last request was made while paused, and where it is jumping to until its picture comes.
+    was_paused: bool,
+    seeking: Option<u64>,
     /// What the next request carries.
     restart: Option<u64>,
+    seek: Option<u64>,
     steps: u64,
     pointer: Vec<(Point, bool)>,
     pressed_at: Option<Point>,
@@ -88,6 +92,9 @@ impl Default for Live {
             shown: None,
             in_tune: None,
             restart: Some(HEAD_START),
+            was_paused: false,
+            seeking: None,
+            seek: None,
             steps: 0,
             pointer: Vec::new(),
             pressed_at: None,
@@ -133,6 +140,7 @@ impl View {
     fn is_same(&self, other: &Self) -> bool {
         (Arc::ptr_eq(&self.preset, &other.preset) || self.preset.is_same(&other.preset))
             && (self.size, self.layer, self.highlight) == (other.size, other.layer, other.highlight)
+            && (&self.lap, self.scrubs) == (&other.lap, other.scrubs)
             && self.music.as_ref().map(|music| Arc::as_ptr(music).addr())
                 == other.music.as_ref().map(|music| Arc::as_ptr(music).addr())
     }
@@ -146,12 +154,27 @@ fn has_retyped_code(before: &Preset, now: &Preset) -> bool {
 
 impl Live {
     pub fn restart(&mut self) {
-        (self.restart, self.steps) = (Some(0), 0);
+        // A new engine would have no checkpoints.
+        match self.shown.as_ref().is_some_and(|view| view.scrubs)
+            && self.engine.as_ref().is_some_and(|engine| !engine.has_stopped())
+        {
+            true => self.seek(0),
+            false => (self.restart, self.seek, self.steps) = (Some(0), None, 0),
+        }
     }
 
     /// Restarts for another preset, far enough in that fire and smoke are already going.
     pub fn open(&mut self) {
-        (self.restart, self.steps, self.allowance) = (Some(HEAD_START), 0, USUAL_ALLOWANCE);
+        (self.restart, self.seek, self.steps, self.allowance) = (Some(HEAD_START), None, 0, USUAL_ALLOWANCE);
+    }
+
+    pub fn seek(&mut self, tick: u64) {
+        (self.seek, self.steps, self.in_tune) = (Some(tick), 0, self.in_tune.map(|_| (f64::INFINITY, tick)));
+    }
+
+    /// The tick of the picture, or of the one that is being jumped to.
+    pub fn playhead(&self) -> u64 {
+        self.seek.or(self.seeking).or(self.frame.as_ref().map(|frame| frame.tick)).unwrap_or(0)
     }
 
     /// Returns the tick that a tune must go to.
@@ -182,6 +205,7 @@ impl Live {
     pub fn receive(&mut self, ctx: &Context) -> Option<&Frame> {
         let frame = self.engine.as_mut()?.receive()?;
         self.textures.follow(ctx, &frame);
+        self.seeking = None;
         Some(self.frame.insert(frame))
     }
 
@@ -218,6 +242,8 @@ impl Live {
         let is_unfinished = self.frame.as_ref().is_some_and(|frame| !frame.is_ready);
         let has_changed = !self.shown.as_ref().is_some_and(|shown| shown.is_same(&view))
             || self.steps > 0
+            || self.seek.is_some()
+            || view.scrubs && *is_paused != self.was_paused
             || is_unfinished
             || *is_paused && self.in_tune.map(|(time, _)| time) != clock;
         if !is_late && (is_due || is_urgent || has_changed && (*is_paused || self.pace.wait(now) > 0.02)) {
@@ -234,9 +260,11 @@ impl Live {
             };
             let steps = std::mem::take(&mut self.steps);
             self.in_tune = clock.map(|time| (time, last + ticks));
+            (self.was_paused, self.seeking) = (*is_paused, self.seek);
             engine.send(Request {
                 view: self.shown.insert(view).clone(),
                 restart: self.restart.take(),
+                seek: self.seek.take(),
                 loads_code: self.compile_at.is_none(),
                 is_paused: *is_paused,
                 advance: self.in_tune.map_or(Advance::By(ticks + steps), |(_, tick)| Advance::To(tick)),

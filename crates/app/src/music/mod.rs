@@ -2,12 +2,13 @@
 
 mod speaker;
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use effects::Music;
+use effects::{Music, seconds};
 use serde::{Deserialize, Serialize};
 use sound::{Listener, SoFar, Tune};
 use web_time::Instant;
@@ -96,8 +97,8 @@ pub struct Deck {
     /// What brought that, and what is to bring the next. A failure of the next leaves this one as it is.
     task: Option<Task>,
     next: Option<Task>,
-    /// While it plays, with the speed and the piece's length that it plays for.
-    speaker: Option<(Speaker, f64, Option<f64>)>,
+    /// While it plays, with the speed and the lap that it plays for.
+    speaker: Option<(Speaker, f64, Option<Range<u64>>)>,
     time: f64,
     /// The last reason why nothing could be heard, so that it is not given at every pause.
     silenced_by: Option<String>,
@@ -242,21 +243,19 @@ impl Deck {
         (self.time, self.speaker) = (time, None);
     }
 
-    /// Plays at a `speed`, or with none stands still, and starts again after `length`. Returns the time in the tune,
-    /// if there is one.
-    pub fn play(&mut self, speed: Option<f64>, length: Option<f64>) -> Option<f64> {
+    /// Plays at a `speed`, or with none stands still. It goes round in a `lap` of ticks, or else in the whole tune.
+    /// Returns the time in the tune, if there is one.
+    pub fn play(&mut self, speed: Option<f64>, lap: Option<Range<u64>>) -> Option<f64> {
         let Some(Sound::Tune(Loaded { tune, is_whole, .. })) = &self.sound else { return None };
-        let end = length.unwrap_or(if *is_whole { tune.seconds() } else { sound::LONGEST });
+        let whole = [0.0, if *is_whole { tune.seconds() } else { sound::LONGEST }];
+        let round = lap.as_ref().map_or(whole, |lap| [lap.start, lap.end].map(seconds));
         // The ear hears loudness by its logarithm, which a square is near enough to.
         let gain = if self.volume.is_muted { 0.0 } else { self.volume.level.clamp(0.0, 1.0).powi(2) as f32 };
-        self.speaker.take_if(|(_, own_speed, own_length)| (Some(*own_speed), *own_length) != (speed, length));
-        if self.time >= end {
-            self.time = 0.0;
-        }
+        self.speaker.take_if(|(_, own_speed, own_lap)| (Some(*own_speed), &*own_lap) != (speed, &lap));
         if let Some(speed) = speed {
-            let start =
-                || (Speaker::start(tune.clone(), [self.time, end], speed, gain, self.has_speakers), speed, length);
-            self.time = self.speaker.get_or_insert_with(start).0.time(end, gain);
+            let from = if self.time < round[1] { self.time } else { round[0] };
+            let start = || (Speaker::start(tune.clone(), from, round, speed, gain, self.has_speakers), speed, lap);
+            self.time = self.speaker.get_or_insert_with(start).0.time(round[1], gain);
         }
         Some(self.time)
     }

@@ -28,7 +28,9 @@ struct Shared {
 /// A tune playing round and round, until this is dropped. If it cannot be heard, its time goes on all the same.
 pub struct Speaker {
     shared: Arc<Mutex<Shared>>,
+    /// The time in the tune at which it began, and the one that it goes back to.
     from: f64,
+    start: f64,
     speed: f64,
     started: Instant,
     /// The most seconds of playing that it has told of.
@@ -40,19 +42,26 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 }
 
 impl Speaker {
-    /// `from` is before `end`. With no speakers, it only keeps time.
-    pub fn start(tune: Arc<Tune>, [from, end]: [f64; 2], speed: f64, gain: f32, has_speakers: bool) -> Self {
+    /// `from` and `start` are before `end`. With no speakers, it only keeps time.
+    pub fn start(
+        tune: Arc<Tune>,
+        from: f64,
+        [start, end]: [f64; 2],
+        speed: f64,
+        gain: f32,
+        has_speakers: bool,
+    ) -> Self {
         let shared = Shared { gain, end, is_stopped: false, heard: None, is_playing: has_speakers, failure: None };
         let shared = Arc::new(Mutex::new(shared));
         let theirs = shared.clone();
         if has_speakers {
             platform::spawn(async move || {
-                let failure = play(&tune, from, speed, &theirs).await.err();
+                let failure = play(&tune, [from, start], speed, &theirs).await.err();
                 let mut shared = lock(&theirs);
                 (shared.failure, shared.is_playing) = (failure, false);
             });
         }
-        Self { shared, from, speed, started: Instant::now(), told: 0.0 }
+        Self { shared, from, start, speed, started: Instant::now(), told: 0.0 }
     }
 
     /// The time in the tune that is being heard. `end` may change only before it is first reached.
@@ -67,7 +76,8 @@ impl Speaker {
             None => since_start,
         };
         self.told = self.told.max(heard);
-        (self.from + self.told * self.speed) % end
+        let time = self.from + self.told * self.speed;
+        if time < end { time } else { self.start + (time - end) % (end - self.start) }
     }
 
     /// Why it cannot be heard. That is told once.
@@ -117,7 +127,7 @@ impl Feed<'_> {
     }
 }
 
-async fn play(tune: &Tune, mut from: f64, speed: f64, shared: &Mutex<Shared>) -> Result<()> {
+async fn play(tune: &Tune, [mut from, start]: [f64; 2], speed: f64, shared: &Mutex<Shared>) -> Result<()> {
     let (output, rate) = (audio::Output::open(tune.rate())?, f64::from(tune.rate()));
     let step = speed * rate / f64::from(output.rate());
     let mut feed = Feed { shared, output, resampler: Resampler::default(), rate, step, place: 0 };
@@ -128,7 +138,7 @@ async fn play(tune: &Tune, mut from: f64, speed: f64, shared: &Mutex<Shared>) ->
             wants_more = feed.write(frames).await;
             matches!(wants_more, Ok(true))
         };
-        tune.pour(std::mem::take(&mut from), take).await?;
+        tune.pour(std::mem::replace(&mut from, start), take).await?;
         // A piece may be longer than its tune.
         while wants_more? {
             wants_more = feed.write(&[[0.0; 2]; 1024]).await;

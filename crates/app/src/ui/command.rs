@@ -4,6 +4,7 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 use scene::{Kind, Layer, LayerId};
 
 use super::fields;
+use super::timeline::KeyEdit;
 use crate::platform;
 use crate::work::{Change, Entry};
 
@@ -21,6 +22,7 @@ pub enum Action {
     SurpriseParams,
     SurprisePalette,
     ToggleCode,
+    ToggleTimeline,
     Share,
     Export,
     SaveFrame,
@@ -51,6 +53,9 @@ pub enum Command {
     AddLayers(Vec<Layer>),
     CopyLayer(LayerId),
     CopyText(String),
+    Seek(u64),
+    /// Those that are selected.
+    EditKeys(KeyEdit),
     Listen(platform::Device),
     /// The selected layer.
     Recolor(palette::Palette),
@@ -81,6 +86,7 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (key(Modifiers::NONE, Key::C), Action::CopyFrame),
     (key(Modifiers::NONE, Key::M), Action::ToggleMute),
     (key(Modifiers::NONE, Key::T), Action::TapTempo),
+    (key(Modifiers::NONE, Key::L), Action::ToggleTimeline),
     (key(Modifiers::NONE, Key::F1), Action::Shortcuts),
     (key(Modifiers::NONE, Key::F2), Action::ToggleCode),
     (key(Modifiers::COMMAND, Key::N), Action::New),
@@ -131,6 +137,7 @@ impl Action {
             Self::SurpriseParams => "Only the sliders",
             Self::SurprisePalette => "Only the palette",
             Self::ToggleCode => "Code",
+            Self::ToggleTimeline => "Timeline",
             Self::Share => "Share",
             Self::Export => "Export",
             Self::SaveFrame => "Save this frame",

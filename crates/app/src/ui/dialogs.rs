@@ -26,6 +26,19 @@ const LAYER_KEYS: [(&str, &str); 5] = [
     ("Ctrl+C, Ctrl+V", "Copy, also to another window"),
     ("Delete", "Delete"),
 ];
+const TIMELINE_KEYS: [(&str, &str); 11] = [
+    ("← →", "Move keys or the playhead; with Shift, by beats"),
+    ("↑ ↓", "Change the keys' values"),
+    ("Alt+← →", "Go to the key before or after"),
+    ("Home, End", "Go to the start or the end"),
+    ("E", "Ease the keys another way"),
+    ("Ctrl+A, C, X, V", "Select, copy, cut and paste keys"),
+    ("Delete", "Delete the keys"),
+    ("I, O", "The layer comes or goes here"),
+    ("Plus, minus", "Zoom, as Ctrl+wheel does"),
+    ("Shift+drag", "On the ruler, mark a part to repeat"),
+    ("Alt+drag", "Move without snapping"),
+];
 const OTHER_KEYS: [(&str, &str); 2] =
     [("Ctrl+V", "Open a code, link, palette or picture"), ("Ctrl+plus, minus", "Zoom the window")];
 
@@ -55,18 +68,19 @@ pub fn shortcuts_ui(ctx: &Context) -> bool {
     let general: Vec<_> =
         shortcuts().map(|(shortcut, action)| (ctx.format_shortcut(&shortcut), action.title())).collect();
     let general: Vec<_> = general.iter().map(|(keys, title)| (keys.as_str(), *title)).collect();
-    let dialog = modal(ctx, "Keyboard shortcuts", 600.0, |ui| {
+    let dialog = modal(ctx, "Keyboard shortcuts", 780.0, |ui| {
         ScrollArea::vertical()
             .max_height(ctx.content_rect().height() - 140.0)
             .min_scrolled_height(ctx.content_rect().height() - 140.0)
             .show(ui, |ui| {
-                ui.columns(if ui.available_width() < 560.0 { 1 } else { 2 }, |columns| {
+                ui.columns(if ui.available_width() < 740.0 { 1 } else { 2 }, |columns| {
                     section(&mut columns[0], "Anywhere", &general);
+                    section(&mut columns[0], "Other", &OTHER_KEYS);
                     for (title, rows) in [
                         ("Gradient stops", &STOP_KEYS[..]),
                         ("Layers", &LAYER_KEYS),
                         ("Code", &CODE_KEYS),
-                        ("Other", &OTHER_KEYS),
+                        ("Timeline", &TIMELINE_KEYS),
                     ] {
                         section(&mut columns[columns.len() - 1], title, rows);
                     }

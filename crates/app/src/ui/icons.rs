@@ -4,6 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 
+const DIAMOND: [(f32, f32); 4] = [(0.0, -4.2), (4.2, 0.0), (0.0, 4.2), (-4.2, 0.0)];
+
 #[derive(Clone, Copy)]
 pub enum Icon {
     Play,
@@ -25,6 +27,13 @@ pub enum Icon {
     Note,
     Speaker,
     Muted,
+    Key,
+    FilledKey,
+    Record,
+    Repeat,
+    Magnet,
+    Minus,
+    Swatches,
 }
 
 impl Icon {
@@ -90,6 +99,26 @@ impl Icon {
                         .for_each(|radius| stroke(1.2, &curve(&|t| Vec2::angled(1.6 * t - 0.8) * radius)));
                 }
             }
+            Self::Key => _ = painter.add(Shape::closed_line(place(&DIAMOND), Stroke::new(1.2, color))),
+            Self::FilledKey => _ = painter.add(Shape::convex_polygon(place(&DIAMOND), color, Stroke::new(1.2, color))),
+            Self::Record => _ = painter.circle_filled(centre, 4.8, color),
+            Self::Repeat => {
+                for side in [1.0, -1.0] {
+                    let turned =
+                        |points: &[(f32, f32)]| points.iter().map(|(x, y)| (side * x, side * y)).collect::<Vec<_>>();
+                    stroke(1.3, &turned(&[(-6.0, 0.5), (-6.0, -1.8), (-4.3, -3.5), (3.0, -3.5)]));
+                    fill(&turned(&[(2.5, -6.3), (6.5, -3.5), (2.5, -0.7)]));
+                }
+            }
+            Self::Magnet => {
+                let bend = curve(&|t| vec2(-4.0 * (PI * t).cos(), 0.8 + 4.0 * (PI * t).sin()));
+                stroke(2.4, &[&[(-4.0, -2.0)], &bend[..], &[(4.0, -2.0)]].concat());
+                [-4.0, 4.0].into_iter().for_each(|x| stroke(2.4, &[(x, -5.8), (x, -3.2)]));
+            }
+            Self::Minus => stroke(1.5, &[(-5.0, 0.0), (5.0, 0.0)]),
+            Self::Swatches => [(-4.0, 1.4), (0.0, 2.2), (4.5, 3.2)]
+                .into_iter()
+                .for_each(|(x, width)| stroke(width, &[(x, -5.0), (x, 5.0)])),
             Self::Move => {
                 for (x, y) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {
                     stroke(1.2, &[(0.0, 0.0), (5.0 * x, 5.0 * y)]);

@@ -21,6 +21,7 @@ pub mod source;
 pub mod stats;
 pub mod studio;
 pub mod theme;
+pub mod timeline;
 pub mod top_bar;
 pub mod transport;
 pub mod widgets;

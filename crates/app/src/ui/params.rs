@@ -9,6 +9,7 @@ use super::icons::Icon;
 use super::motion::{Pulse, motion_ui};
 use super::slider::{self, Swing, label_ui};
 use super::source::{FontPicker, source_ui};
+use super::timeline::Keyer;
 use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal, send, warning_ui};
 use super::{Action, Command, theme};
 use crate::platform;
@@ -65,14 +66,15 @@ pub fn params_ui(
     layer: &mut Layer,
     place: Place,
     now: Now,
+    keyer: &mut Keyer,
     fonts: &mut FontPicker,
     commands: &mut Vec<Command>,
 ) {
-    let kind = layer.kind();
+    let (kind, is_keying) = (layer.kind(), keyer.is_offered);
     ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let row = |ui: &mut Ui, layer: &mut Layer, param: &Param| {
-            ui.push_id(&param.name, |ui| param_ui(ui, layer, param, now));
+        let mut row = |ui: &mut Ui, layer: &mut Layer, param: &Param| {
+            ui.push_id(&param.name, |ui| param_ui(ui, layer, param, now, keyer));
         };
         if place != Place::Alone {
             ui.horizontal(|ui| kind_ui(ui, layer, place, commands));
@@ -84,7 +86,7 @@ pub fn params_ui(
             send(ui.add(button), Action::MoveToMusic, commands);
         }
         // A newcomer with one layer has no use for it.
-        if place != Place::Alone || layer.knob(&OPACITY) != (Knob { value: OPACITY.default, motion: None }) {
+        if place != Place::Alone || is_keying || layer.knob(&OPACITY) != Knob::still(OPACITY.default) {
             row(ui, layer, &OPACITY);
         }
         // Whoever writes a slider wants it at hand.
@@ -145,7 +147,7 @@ fn choose_ui(ui: &mut Ui, layer: &mut Layer, param: &Param) {
     layer.set_number(param, chosen as f64);
 }
 
-fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now) {
+fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now, keyer: &mut Keyer) {
     if param.is_choice() {
         ui.horizontal(|ui| {
             label_ui(ui, &param.label).on_hover_text(&*param.help);
@@ -153,12 +155,18 @@ fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now) {
         });
         return;
     }
-    let (mut knob, name) = (layer.knob(param), param.name.replace('_', " "));
+    let (mut motion, name) = (layer.knob(param).motion, param.name.replace('_', " "));
     ui.horizontal(|ui| {
         let value = now.moving.iter().find(|(name, _)| *name == param.name).map(|&(_, value)| value);
-        let swing = knob.motion.map(|motion| Swing { reach: motion.reach(), now: value });
-        slider::number_ui(ui, param, &mut knob.value, swing, 23.0);
-        let (color, tip) = if knob.motion.is_some() {
+        let swing = motion.map(|motion| Swing { reach: motion.reach(), now: value });
+        let has_diamond = keyer.is_offered;
+        keyer.edit(layer, param, |value| {
+            slider::number_ui(ui, param, value, swing, if has_diamond { 46.0 } else { 23.0 })
+        });
+        if has_diamond {
+            keyer.diamond_ui(ui, layer, param, &name);
+        }
+        let (color, tip) = if motion.is_some() {
             (theme::MOTION, "Hold it still")
         } else {
             (theme::QUIET, "Move it by a wave or the music")
@@ -166,17 +174,17 @@ fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now) {
         let button = bare_icon_ui(ui, Icon::Wave, &format!("Motion of {name}"), color).on_hover_text(tip);
         if button.clicked() {
             // A motion that is turned off waits here, to come back as it was.
-            let resting = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(button.id), knob.motion));
+            let resting = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(button.id), motion));
             let first =
                 Motion::new(first_depth(param)).with_shape(if now.has_sound { Shape::Bass } else { Shape::Sine });
-            knob.motion = knob.motion.is_none().then(|| resting.unwrap_or(first));
+            motion = motion.is_none().then(|| resting.unwrap_or(first));
         }
     });
-    if let Some(motion) = &mut knob.motion {
+    if let Some(motion) = &mut motion {
         ui.horizontal(|ui| motion_ui(ui, motion, param, &name, now.pulse));
         ui.add_space(4.0);
     }
-    layer.set_knob(param, knob);
+    layer.set_knob(param, Knob { motion, ..layer.knob(param) });
 }
 
 /// An eighth of the range, as a round number.

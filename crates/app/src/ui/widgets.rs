@@ -49,6 +49,14 @@ pub fn icon_button_ui(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     icon_ui(ui, icon, name, vec2(32.0, ROW), theme::TEXT, theme::CONTROL)
 }
 
+/// An icon that lights up in `color` while it is on. Returns whether it was clicked.
+pub fn switch_ui(ui: &mut Ui, icon: Icon, [name, tip]: [&str; 2], is_on: bool, color: Color32) -> bool {
+    let (color, fill) = if is_on { (color, ui.visuals().selection.bg_fill) } else { (theme::QUIET, theme::CONTROL) };
+    let response = icon_ui(ui, icon, name, vec2(30.0, ROW), color, fill);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_on, name));
+    response.on_hover_text(format!("{name}{tip}")).clicked()
+}
+
 /// A plus, with words behind it if there are any.
 pub fn add_button_ui(ui: &mut Ui, words: &str, name: &str) -> Response {
     if words.is_empty() {

@@ -48,6 +48,16 @@ impl Workbench {
                 self.transfers
                     .copy_text(format!("{LAYER_MARK}{code}"), "Layer copied. Paste it here or in another window.");
             }
+            Command::Seek(tick) => {
+                self.deck.seek(effects::seconds(tick));
+                self.live.seek(tick);
+            }
+            Command::EditKeys(edit) => {
+                let (mut preset, tick) = (self.work.preset().clone(), self.live.playhead());
+                let place = self.panels.layers.place(&preset);
+                self.panels.timeline.edit_keys(&mut preset, place, &edit, tick)?;
+                self.work.edit(|document| document.preset = preset);
+            }
             Command::Listen(device) => self.listen(device),
             Command::CopyText(text) => self.transfers.copy_text(text, "Copied"),
             Command::Recolor(colors) => self.edit_palette(|_, palette| palette.recolor(colors))?,
@@ -108,6 +118,7 @@ impl Workbench {
                 });
             }
             Action::ToggleCode => self.panels.toggle_code(),
+            Action::ToggleTimeline => self.panels.toggle_timeline(),
             Action::Share => self.share(ctx),
             Action::Export => self.exporter.is_open = !self.exporter.is_open,
             Action::SaveFrame => {

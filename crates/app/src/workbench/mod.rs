@@ -90,6 +90,7 @@ impl Workbench {
         keeper.run(wake.clone());
         let mut work = Work::new(keeper.clone(), opening);
         let mut panels = Panels::new(wake.clone());
+        panels.turn_to(work.preset());
         panels.is_coding = panels.selected(&mut work).code().is_some();
         let mut deck = Deck::new(wake.clone(), uses_system);
         deck.volume = preferences.volume;
@@ -270,6 +271,7 @@ impl Workbench {
         let kinds = std::mem::replace(&mut self.last.lone_kind, lone_kind(&self.work)).zip(self.last.lone_kind);
         if is_other_work {
             self.exporter.turn_to_other_work();
+            self.panels.turn_to(self.work.preset());
             self.recall_tune();
             // A piece with a length has a beginning. Any other joins the tune where it is.
             self.work.preset().length.inspect(|_| self.deck.seek(0.0));
@@ -284,9 +286,10 @@ impl Workbench {
             Arc::make_mut(&mut preset).layers_mut()[place].palette = palette;
         }
         let size = canvas::canvas_size(ctx, self.panels.picture_area, self.fixed_size());
-        let (clock, music) = (self.deck.play(self.live.playback.pace(), preset.length), self.deck.music());
+        let (lap, scrubs) = (self.panels.timeline.lap(&preset), self.panels.timeline.scrubs(&preset));
+        let (clock, music) = (self.deck.play(self.live.playback.pace(), lap.clone()), self.deck.music());
         let (layer, highlight) = (preset.layers()[place].id(), self.panels.preview.highlight);
-        self.live.request(ctx, View { layer, preset, size, highlight, music }, clock);
+        self.live.request(ctx, View { layer, preset, size, highlight, music, lap, scrubs }, clock);
     }
 }
 
@@ -314,6 +317,14 @@ impl eframe::App for Workbench {
         self.take_input(ctx);
         let before = self.work.shared();
         self.controls_ui(ui);
+        report(
+            ctx,
+            self.work
+                .preset()
+                .check_keys()
+                .inspect_err(|_| self.work.document.preset = (*before).clone())
+                .map_err(Into::into),
+        );
         let was_changed = *self.work.preset() != *before;
         self.act_on_all(ctx);
         self.settle(ctx, was_changed);

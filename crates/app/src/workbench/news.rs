@@ -13,6 +13,7 @@ use super::transfers::{Arrival, Import, Output};
 use crate::input::Form;
 use crate::platform;
 use crate::ui::studio::snapped;
+use crate::ui::timeline::KeyEdit;
 use crate::ui::{Command, fields, notices};
 use crate::work::{Change, FileJob, FileNews, Home, LibraryNews, Opening};
 
@@ -48,6 +49,7 @@ impl Workbench {
         let Some(Event::Paste(text)) = pasted else { return Ok(()) };
         fields::commit(ctx);
         match pasted_color(&text) {
+            _ if KeyEdit::is_in(&text) => self.commands.push(Command::EditKeys(KeyEdit::Paste(text))),
             Some(color) => self.edit_palette(|panels, palette| panels.studio.paste(palette, color))?,
             None => self
                 .transfers

@@ -14,6 +14,7 @@ use crate::ui::params::{self, Now, Place};
 use crate::ui::source::FontPicker;
 use crate::ui::stats::Stats;
 use crate::ui::studio::{Preview, Shown, Studio, Usage};
+use crate::ui::timeline::{self, Timeline};
 use crate::ui::top_bar::{self, Status};
 use crate::ui::widgets::{add_button_ui, caption_ui, from_right, padded, popover, send, tabs_ui};
 use crate::ui::{Action, Command, canvas, notices, placing, theme, transport};
@@ -27,6 +28,7 @@ const LEAST_DESKTOP: egui::Vec2 = vec2(860.0, 520.0);
 enum Tab {
     Effect,
     Palette,
+    Timeline,
     Gallery,
     Code,
 }
@@ -49,6 +51,7 @@ pub struct Panels {
     pub layers: Layers,
     pub gallery: Gallery,
     pub studio: Studio,
+    pub timeline: Timeline,
     pub editor: Editor,
     pub stats: Stats,
     /// Where the picture goes, and what the studio wants it to show, as of this frame.
@@ -58,6 +61,10 @@ pub struct Panels {
     font_picker: FontPicker,
     thumbnails: Thumbnails,
     tab: Tab,
+    /// Which of the palette and the timeline the bottom panel has, and whether it has grown for the timeline. It
+    /// then stays so, since every change of the picture's size starts its simulations again.
+    is_timing: bool,
+    is_bottom_tall: bool,
     /// Whether this frame has the editor in it.
     has_shown_code: bool,
     /// The index that the pointer is on in the picture.
@@ -90,6 +97,7 @@ impl Panels {
             layers: Layers::default(),
             gallery: Gallery::default(),
             studio: Studio::default(),
+            timeline: Timeline::default(),
             editor: Editor::default(),
             stats: Stats::default(),
             picture_area: Rect::ZERO,
@@ -98,6 +106,8 @@ impl Panels {
             font_picker: FontPicker::new(wake.clone()),
             thumbnails: Thumbnails::new(wake),
             tab: Tab::Effect,
+            is_timing: false,
+            is_bottom_tall: false,
             has_shown_code: false,
             pointed: None,
         }
@@ -107,6 +117,17 @@ impl Panels {
         self.is_coding = !self.is_coding;
         self.tab = if self.is_coding { Tab::Code } else { Tab::Effect };
         self.editor.focus();
+    }
+
+    pub fn toggle_timeline(&mut self) {
+        self.is_timing = !self.timeline.is_shown;
+        self.tab = if self.is_timing { Tab::Timeline } else { Tab::Palette };
+    }
+
+    /// Gets ready for another piece of work.
+    pub fn turn_to(&mut self, preset: &Preset) {
+        (self.is_timing, self.is_bottom_tall) = (preset.is_timed(), false);
+        self.timeline.turn_to_other_work();
     }
 
     pub fn selected<'a>(&mut self, work: &'a mut Work) -> &'a mut Layer {
@@ -134,6 +155,13 @@ impl Panels {
             return self.full_screen_ui(ui, desk);
         }
         let is_compact = window.width() < LEAST_DESKTOP.x || window.height() < LEAST_DESKTOP.y;
+        let has_timeline = if is_compact { self.tab == Tab::Timeline } else { self.is_timing };
+        self.timeline.begin_frame(desk.work.preset(), desk.live, desk.deck, has_timeline);
+        self.around_picture_ui(ui, desk, window, is_compact);
+        self.timeline.end_frame(ui.ctx(), &mut desk.work.document.preset, desk.commands);
+    }
+
+    fn around_picture_ui(&mut self, ui: &mut Ui, desk: &mut Desk, window: Rect, is_compact: bool) {
         fixed(Panel::top("commands"), 45.0, padded(12, 9)).show(ui, |ui| self.top_bar_ui(ui, desk, is_compact));
         if is_compact {
             self.tabs_ui(ui, desk, window);
@@ -163,7 +191,8 @@ impl Panels {
     fn sides_ui(&mut self, ui: &mut Ui, desk: &mut Desk, window: Rect) {
         let (is_wide, is_tall) = (window.width() >= 1200.0, window.height() >= 700.0);
         let studio_height = if is_tall { 206.0 } else { 184.0 };
-        fixed(Panel::right("effect"), if is_wide { 324.0 } else { 288.0 }, Frame::NONE).show(ui, |ui| {
+        let diamonds = if self.timeline.keyer.is_offered { 23.0 } else { 0.0 };
+        fixed(Panel::right("effect"), diamonds + if is_wide { 324.0 } else { 288.0 }, Frame::NONE).show(ui, |ui| {
             // The list of layers needs the room more than the plots do.
             let is_stack = desk.work.preset().layers().len() > 1;
             let height = match (is_tall, is_stack) {
@@ -185,7 +214,7 @@ impl Panels {
         if self.is_coding && is_editor_tall {
             editor_panel(630.0, room - 460.0).show(ui, |ui| self.editor_ui(ui, desk));
         }
-        fixed(Panel::bottom("palette"), studio_height, padded(12, 10)).show(ui, |ui| self.studio_ui(ui, desk));
+        self.bottom_ui(ui, desk, studio_height);
         self.transport_ui(ui, desk);
         if self.is_coding && !is_editor_tall {
             editor_panel(room * 0.5, room - 200.0).show(ui, |ui| self.editor_ui(ui, desk));
@@ -202,8 +231,35 @@ impl Panels {
             self.has_shown_code = true;
             CentralPanel::no_frame().show(ui, |ui| self.stage_ui(ui, desk));
         });
-        fixed(Panel::bottom("palette"), 184.0, padded(12, 10)).show(ui, |ui| self.studio_ui(ui, desk));
+        self.bottom_ui(ui, desk, 184.0);
         CentralPanel::no_frame().frame(padded(12, 8)).show(ui, |ui| self.editor_ui(ui, desk));
+    }
+
+    /// The palette or the timeline.
+    fn bottom_ui(&mut self, ui: &mut Ui, desk: &mut Desk, least_height: f32) {
+        self.is_bottom_tall |= self.is_timing;
+        let (room, mut is_timing) = (ui.available_height(), self.is_timing);
+        let panel = match self.is_bottom_tall {
+            true => (Panel::bottom("timeline").frame(padded(12, 10)).resizable(true))
+                .default_size((0.37 * room).floor())
+                .size_range(least_height..=(room - 200.0).max(least_height)),
+            false => fixed(Panel::bottom("palette"), least_height, padded(12, 10)),
+        };
+        panel.show(ui, |ui| {
+            ui.take_available_height();
+            let tabs = |ui: &mut Ui| timeline::tabs_ui(ui, &mut is_timing);
+            if self.is_timing { self.timeline_ui(ui, desk, tabs) } else { self.studio_ui(ui, desk, tabs) }
+        });
+        self.is_timing = is_timing;
+    }
+
+    fn timeline_ui(
+        &mut self,
+        ui: &mut Ui,
+        Desk { work, deck, commands, .. }: &mut Desk,
+        title_ui: impl FnOnce(&mut Ui),
+    ) {
+        self.timeline.ui(ui, title_ui, &mut work.document.preset, &mut self.layers, deck.tune(), commands);
     }
 
     fn tabs_ui(&mut self, ui: &mut Ui, desk: &mut Desk, window: Rect) {
@@ -217,12 +273,19 @@ impl Panels {
             tabs_ui(
                 ui,
                 &mut self.tab,
-                &[(Tab::Effect, first), (Tab::Palette, "Palette"), (Tab::Gallery, "Gallery"), (Tab::Code, "Code")],
+                &[
+                    (Tab::Effect, first),
+                    (Tab::Palette, "Palette"),
+                    (Tab::Timeline, "Timeline"),
+                    (Tab::Gallery, "Gallery"),
+                    (Tab::Code, "Code"),
+                ],
             );
             ui.separator();
             match self.tab {
                 Tab::Effect => self.layers_ui(ui, desk),
-                Tab::Palette => self.studio_ui(ui, desk),
+                Tab::Palette => self.studio_ui(ui, desk, |_| {}),
+                Tab::Timeline => self.timeline_ui(ui, desk, |_| {}),
                 Tab::Gallery => self.gallery_ui(ui, desk),
                 Tab::Code => self.editor_ui(ui, desk),
             }
@@ -255,7 +318,8 @@ impl Panels {
         }
         self.picture_ui(ui, desk, area, true);
         if desk.live.refused.is_none() {
-            placing::placing_ui(ui, canvas::picture_rect(ui, area, desk.fixed_size), self.selected(desk.work));
+            let (rect, layer) = (canvas::picture_rect(ui, area, desk.fixed_size), self.selected(desk.work));
+            placing::placing_ui(ui, rect, layer, &mut self.timeline.keyer);
         }
     }
 
@@ -326,7 +390,7 @@ impl Panels {
         self.for_layer(ui, work, |panels, ui, layer, id| {
             let moving = live.frame.as_ref().and_then(|frame| frame.layer(id)).map_or(&[][..], |layer| &layer.moving);
             let now = Now { moving, pulse: pulse(live), has_sound: deck.sound().is_some() };
-            params::params_ui(ui, layer, place, now, &mut panels.font_picker, commands);
+            params::params_ui(ui, layer, place, now, &mut panels.timeline.keyer, &mut panels.font_picker, commands);
         });
     }
 
@@ -335,16 +399,27 @@ impl Panels {
         self.gallery.ui(ui, library, &mut self.thumbnails, &open, commands);
     }
 
-    fn studio_ui(&mut self, ui: &mut Ui, Desk { work, live, library, fixed_size, commands, .. }: &mut Desk) {
+    fn studio_ui(
+        &mut self,
+        ui: &mut Ui,
+        Desk { work, live, library, fixed_size, commands, .. }: &mut Desk,
+        title_ui: impl FnOnce(&mut Ui),
+    ) {
         let (frame, rect) = (live.frame.as_ref(), canvas::picture_rect(ui, self.picture_area, *fixed_size));
         let picture = frame.map(|frame| Shown { image: &frame.image, rect });
         let usage = Usage { histogram: frame.map(|frame| &frame.histogram), pointed: self.pointed, picture };
         self.for_layer(ui, work, |panels, ui, layer, _| {
             if layer.kind().has_palette() {
-                panels.preview =
-                    panels.studio.ui(ui, &mut layer.palette, usage, &library.entries(Section::Palettes), commands);
+                panels.preview = panels.studio.ui(
+                    ui,
+                    title_ui,
+                    &mut layer.palette,
+                    usage,
+                    &library.entries(Section::Palettes),
+                    commands,
+                );
             } else {
-                caption_ui(ui, "Palette");
+                ui.horizontal(title_ui);
                 let cause = match layer.kind().effect() {
                     Some(_) => "keeps its picture's colours. Add Recolor above it to change them.",
                     None => "takes its colours from the layers beneath. Select one of those to change them.",

@@ -76,6 +76,7 @@ fn billows(seed: u32) -> Plane {
     plane
 }
 
+#[derive(Clone)]
 struct Burst {
     seed: u32,
     billows: Plane,

@@ -28,7 +28,7 @@ params!(Settings {
     }
 });
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Image {
     colors: Vec<[u8; 4]>,
     drawn_for: Option<(Size, Settings)>,

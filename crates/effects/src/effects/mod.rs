@@ -2,20 +2,28 @@
 
 mod blank;
 mod burst;
+mod copper;
 mod fire;
 mod image;
 mod plasma;
 mod scroller;
+mod sine_scroller;
 mod smoke;
 mod spectrum;
+mod starfield;
 mod title;
+mod tunnel;
 
 use crate::{Effect, did_you_mean};
 
-pub const EFFECTS: [&Effect; 9] = [
+pub const EFFECTS: [&Effect; 13] = [
     &plasma::EFFECT,
     Effect::FIRE,
     &smoke::EFFECT,
+    &tunnel::EFFECT,
+    &starfield::EFFECT,
+    &copper::EFFECT,
+    &sine_scroller::EFFECT,
     &scroller::EFFECT,
     &burst::EFFECT,
     &spectrum::EFFECT,

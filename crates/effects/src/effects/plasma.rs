@@ -61,6 +61,7 @@ const WANDER_RATES: [f64; 2] = [0.83, 0.61];
 /// Sums are in 256ths of an index, so that 16 bits wrap just where the palette does.
 const INDEX: f32 = 256.0;
 
+#[derive(Clone)]
 struct Plasma {
     /// In turns.
     phases: [f64; 7],

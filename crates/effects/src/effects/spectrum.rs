@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use crate::clock::DT;
 use crate::effect::{Input, Simulation};
-use crate::kernel::{CHUNK, each_band, round_wrapping, sin_turns, smoothstep};
+use crate::kernel::{CHUNK, each_band, half_turns, round_wrapping, sin_turns, smoothstep};
 use crate::{Effect, Field, Reaction, SPECTRUM_BANDS, Seam, Signal, fall, params};
 
 pub const EFFECT: Effect = Effect {
@@ -284,13 +284,4 @@ impl Figure {
     fn draw<S: Simd>(&self, _: S, width: usize, top: usize, band: &mut [u8]) {
         if self.settings.style == RING { self.draw_ring(width, top, band) } else { self.draw_flat(width, top, band) }
     }
-}
-
-/// The angle from straight up, from 0 to 1, to within 0.0003.
-#[inline(always)]
-fn half_turns(aside: f32, up: f32) -> f32 {
-    let slope = (up.abs() - aside) / (up.abs() + aside + 1e-6);
-    let square = slope * slope;
-    let from_axis = 0.25 - slope * (0.316_831 + square * (-0.091_893 + square * 0.025_254));
-    if up < 0.0 { 1.0 - from_axis } else { from_axis }
 }

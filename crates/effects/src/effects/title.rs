@@ -36,6 +36,7 @@ params!(Settings {
 
 const OUTLINE_INDEX: u8 = 96;
 
+#[derive(Clone)]
 struct Title {
     size: Size,
     stencil: Stencil,

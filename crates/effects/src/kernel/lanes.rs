@@ -163,6 +163,15 @@ pub fn sin_turns(turns: f32) -> f32 {
     x * (6.281_28 + square * (-41.095_24 + square * 73.585_52))
 }
 
+/// The angle from straight up of a place to the right, from 0 to 1, to within 0.0003.
+#[inline(always)]
+pub fn half_turns(aside: f32, up: f32) -> f32 {
+    let slope = (up.abs() - aside) / (up.abs() + aside + 1e-6);
+    let square = slope * slope;
+    let from_axis = 0.25 - slope * (0.316_831 + square * (-0.091_893 + square * 0.025_254));
+    if up < 0.0 { 1.0 - from_axis } else { from_axis }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,7 +13,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 pub use cpu::{BAND_ROWS, Cpu, both, each_band};
-pub(crate) use lanes::{Between, Gather, Subpixel, load, ramp, slots, smoothstep, vectors};
+pub(crate) use lanes::{Between, Gather, Subpixel, half_turns, load, ramp, slots, smoothstep, vectors};
 pub use lanes::{lerp, mul_high, round_wrapping, sin_turns};
 pub use paint::Painter;
 pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow};

@@ -20,7 +20,7 @@ pub const CHUNK: usize = 64;
 struct Block([i16; MARGIN]);
 
 /// Rows of 16-bit cells with margins.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plane {
     width: usize,
     height: usize,

@@ -3,12 +3,12 @@
 use super::Style;
 use crate::Material;
 use crate::bitmap::Bitmap;
-use crate::text::{LINE_HEIGHT, Layout, Pen};
+use crate::text::{CAPITALS, LINE_HEIGHT, Layout, Pen};
 
 /// A short title stays on the lines it was typed on, up to this many ems.
 const LEAST_WRAP: f32 = 16.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Letters {
     pub layout: Layout,
     pen: Pen,
@@ -50,7 +50,6 @@ impl Letters {
 
     /// How far down its line a place is, from 0 at the top of a capital to 1 at its foot. `down` is in ems from the middle.
     pub fn depth(&self, style: &Style, down: f32) -> f32 {
-        const CAPITALS: [f32; 2] = [0.28, 1.01];
         let (pitch, count) = (LINE_HEIGHT * style.line_spacing, self.layout.line_count() as f32);
         let lines = down / pitch + count / 2.0;
         let within = (lines - lines.floor().min(count - 1.0).max(0.0) - 0.5) * pitch + LINE_HEIGHT / 2.0;

@@ -63,7 +63,7 @@ struct Cut {
     style: Style,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stencil {
     letters: Letters,
     artwork: Option<Arc<Artwork>>,

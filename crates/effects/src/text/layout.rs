@@ -11,7 +11,7 @@ use crate::Material;
 pub const LINE_HEIGHT: f32 = 1.3;
 
 /// Shaped text, broken into lines.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     lettering: Arc<Lettering>,
     /// Whether that came with the text, and is not the bundled font's.

@@ -15,6 +15,8 @@ pub use pen::Pen;
 const UNITS_PER_EM: f32 = 2816.0;
 /// From the top of a line to its baseline.
 const ASCENT: f32 = 1.01;
+/// From the top of a line to the top and the foot of a capital.
+pub const CAPITALS: [f32; 2] = [0.28, ASCENT];
 
 /// Whether it is one of Unicode's default-ignorable characters, such as joiners and variation selectors.
 fn is_invisible(c: char) -> bool {

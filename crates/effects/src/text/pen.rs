@@ -17,14 +17,24 @@ impl Default for Pen {
     }
 }
 
+/// It holds nothing but spare memory.
+impl Clone for Pen {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Pen {
     /// Draws a line `shift` pixels right of centred, with its top at row `top`, and `em` pixels to an em.
     pub fn draw_line(&mut self, bitmap: &mut Bitmap, layout: &Layout, line: usize, [shift, top]: [f32; 2], em: f32) {
         let mut x = (bitmap.width as f32 - layout.line_width(line) * em) / 2.0 + shift;
         for (glyph, outline) in layout.line(line) {
             let [right, up] = glyph.offset.map(|units| f32::from(units) / UNITS_PER_EM);
-            self.trace(outline, point(x + right * em, top + (ASCENT - up) * em), em / UNITS_PER_EM);
-            self.fill(bitmap);
+            // An outline's numbers reach no further than this from its origin.
+            if (-12.0 * em..bitmap.width as f32 + 12.0 * em).contains(&(x + right * em)) {
+                self.trace(outline, point(x + right * em, top + (ASCENT - up) * em), em / UNITS_PER_EM);
+                self.fill(bitmap);
+            }
             x += glyph.width() * em;
         }
     }
@@ -58,7 +68,8 @@ impl Pen {
         let (left, top) = (least.x.floor(), least.y.floor());
         let (width, height) = ((most.x - left) as usize + 2, (most.y - top) as usize + 2);
         // No letter is many times the size of its line.
-        if width.saturating_mul(height) > 4 * bitmap.coverage.len() + 64 {
+        if most.x < 0.0 || left >= bitmap.width as f32 || width.saturating_mul(height) > 4 * bitmap.coverage.len() + 64
+        {
             return;
         }
         self.rasterizer.reset(width, height);

@@ -12,6 +12,7 @@ const TIME_WRAP: f64 = 2000.0 * std::f64::consts::TAU;
 /// All that code can see at one tick, but for the effect's picture.
 #[derive(Clone)]
 pub struct Moment {
+    /// Since the layer started.
     pub tick: u64,
     pub size: Size,
     pub seed: u32,
@@ -39,6 +40,9 @@ impl Moment {
 /// Runs code over a field. It is asynchronous, so that it never blocks a browser's only thread.
 #[expect(async_fn_in_trait, reason = "a browser's futures cannot be Send, so no such bound is wanted")]
 pub trait Stage {
+    /// What a program with feedback goes on from.
+    type Memory;
+
     /// Starts to compile `code`, in place of any that is not ready yet. The running program goes on meanwhile.
     fn begin_load(&mut self, code: &str, moment: &Moment, source: &Field) -> Result<(), CodeError>;
 
@@ -56,6 +60,12 @@ pub trait Stage {
     /// Whether the program reads its own last picture, and so must run on every tick.
     fn has_feedback(&self) -> bool;
 
+    /// The picture that it drew last, if it has feedback.
+    fn memory(&self) -> Option<Self::Memory>;
+
+    /// Goes on from an earlier picture, or from none. Returns whether it could.
+    fn recall(&mut self, memory: Option<&Self::Memory>) -> bool;
+
     /// Runs the program, and fetches the result if `picture` is given. A program that fails is dropped.
     async fn run(&mut self, moment: &Moment, source: &Field, picture: Option<&mut Field>) -> Result<(), CodeError>;
 }
@@ -64,6 +74,16 @@ pub trait Stage {
 pub struct NoCode;
 
 impl Stage for NoCode {
+    type Memory = ();
+
+    fn memory(&self) -> Option<()> {
+        None
+    }
+
+    fn recall(&mut self, _: Option<&()>) -> bool {
+        true
+    }
+
     fn begin_load(&mut self, _: &str, _: &Moment, _: &Field) -> Result<(), CodeError> {
         Err(CodeError::new("this program does not run code"))
     }

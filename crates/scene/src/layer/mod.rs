@@ -1,5 +1,6 @@
 mod reaction;
 mod source;
+mod timing;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +10,7 @@ use indexmap::IndexMap;
 use palette::Palette;
 
 use crate::code::{Code, SLIDER_PREFIX};
-use crate::{ArtworkFile, BLEND, Blend, Kind, Motion, OPACITY, PresetError};
+use crate::{ArtworkFile, BLEND, Blend, Keys, Kind, Motion, OPACITY, PresetError, Span};
 
 pub const MAX_TEXT_BYTES: usize = 64 << 10;
 /// In characters, for a preset's name and a layer's.
@@ -21,9 +22,11 @@ pub(crate) fn is_too_long(name: &str) -> bool {
 }
 
 /// A parameter's setting.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Knob {
     pub value: f64,
+    /// They take the place of the value, and the motion rides on top.
+    pub keys: Keys,
     pub motion: Option<Motion>,
 }
 
@@ -60,6 +63,7 @@ pub struct Layer {
     identity: Identity,
     name: Option<String>,
     pub is_hidden: bool,
+    pub span: Span,
     kind: Kind,
     pub seed: u32,
     /// Every parameter's, and perhaps `code.` ones that the code has no slider for just now.
@@ -78,6 +82,7 @@ impl Layer {
             identity: Identity::new(),
             name: None,
             is_hidden: false,
+            span: Span::default(),
             kind,
             seed: 1,
             knobs: IndexMap::new(),
@@ -94,7 +99,7 @@ impl Layer {
     /// Gives the parameters that have no knob their defaults.
     fn complete(&mut self) {
         for (name, value) in self.params().map(|param| (param.name.to_string(), param.default)).collect::<Vec<_>>() {
-            self.knobs.entry(name).or_insert(Knob { value, motion: None });
+            self.knobs.entry(name).or_insert(Knob::still(value));
         }
     }
 
@@ -115,7 +120,7 @@ impl Layer {
         self.kind
     }
 
-    /// Takes another layer's effect with its settings, source and palette. The name, the seed, the code and the
+    /// Takes another layer's effect with its settings, source and palette. The name, the seed, the span, the code and the
     /// opacity stay, and so does a blend that someone chose.
     pub fn take_effect_from(&mut self, other: &Self) {
         let blend = self.param(&BLEND.name).filter(|param| self.number(param) != param.default).map(|_| &*BLEND.name);
@@ -162,7 +167,7 @@ impl Layer {
     }
 
     pub fn knob(&self, param: &Param) -> Knob {
-        self.knobs.get(&*param.name).copied().unwrap_or(Knob { value: param.default, motion: None })
+        self.knobs.get(&*param.name).cloned().unwrap_or_else(|| Knob::still(param.default))
     }
 
     pub fn set_knob(&mut self, param: &Param, knob: Knob) {
@@ -195,10 +200,12 @@ impl Layer {
         self.params().map(|param| &*param.name).chain(self.kind.text().map(|_| TEXT))
     }
 
-    /// Sets a parameter from what a person typed.
+    /// Sets a parameter from what a person typed, in place of any keys.
     pub fn set(&mut self, name: &str, typed: &str) -> Result<(), PresetError> {
         let number = typed.trim().parse().ok().filter(|_| name != TEXT);
-        self.give(name, number.map_or(Given::Text(typed), Given::Number))
+        self.give(name, number.map_or(Given::Text(typed), Given::Number))?;
+        self.knobs.get_mut(name).into_iter().for_each(|knob| knob.keys = Keys::default());
+        Ok(())
     }
 
     pub(crate) fn give(&mut self, name: &str, given: Given) -> Result<(), PresetError> {
@@ -240,7 +247,7 @@ impl Layer {
         }
         let old = std::mem::replace(&mut self.code, text.map(Code::new).transpose()?.map(Arc::new));
         for param in old.iter().flat_map(|code| code.sliders()) {
-            if self.knob(param) == (Knob { value: param.default, motion: None }) {
+            if self.knob(param) == Knob::still(param.default) {
                 self.knobs.shift_remove(&*param.name);
             }
         }

@@ -39,12 +39,12 @@ impl Layer {
     }
 
     fn follow(&mut self, param: &Param, signal: Signal, depth: f64, release: f64) {
-        let Knob { value, motion } = self.knob(param);
+        let Knob { value, keys, motion } = self.knob(param);
         if motion.is_none_or(|motion| motion.shape.signal().is_none()) {
             // It rests a little short of where it was, so that on average it looks as it did, and has room to move.
             let resting = (value - 0.3 * depth).max(value / 2.0).min(param.max - depth).max(param.min - depth.min(0.0));
             let motion = Motion { shape: signal.into(), release, ..Motion::new(depth) };
-            self.set_knob(param, Knob { value: param.tidy(resting), motion: Some(motion) });
+            self.set_knob(param, Knob { value: param.tidy(resting), keys, motion: Some(motion) });
         }
     }
 }

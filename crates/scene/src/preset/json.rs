@@ -1,6 +1,6 @@
 //! The preset file.
 
-use effects::{Lettering, Size, did_you_mean};
+use effects::{Lettering, Param, Size, did_you_mean};
 use indexmap::IndexMap;
 use palette::Palette;
 use serde::de::{Error as _, IgnoredAny};
@@ -8,10 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::json_text::{lay_out, parse, slip, unique_keys};
-use super::{LENGTHS, MAX_PRESET_BYTES, Preset, TEMPOS, check_count};
+use super::{LENGTHS, MAX_PRESET_BYTES, Preset, TEMPOS, check_count, check_keys};
 use crate::code::SLIDER_PREFIX;
 use crate::layer::{Given, TEXT, is_too_long};
-use crate::{ArtworkFile, Kind, Knob, Layer, Motion, PresetError};
+use crate::{ArtworkFile, Key, Kind, Knob, LATEST, Layer, Motion, PresetError, Span};
 
 const VERSION: u64 = 2;
 
@@ -25,11 +25,16 @@ macro_rules! with_layer_keys {
             name: Option<String>,
             effect: Option<String>,
             hidden: Option<bool>,
+            from: Option<f64>,
+            to: Option<f64>,
+            fade: Option<f64>,
             seed: Option<u32>,
             #[serde(default, deserialize_with = "unique_keys")]
             params: IndexMap<String, Json>,
             #[serde(default, deserialize_with = "unique_keys")]
             motion: IndexMap<String, Motion>,
+            #[serde(default, deserialize_with = "unique_keys")]
+            keys: IndexMap<String, Vec<Key>>,
             code: Option<CodeLines>,
             palette: Option<Palette>,
             font: Option<Lettering>,
@@ -162,6 +167,10 @@ impl TryFrom<PresetFile> for Preset {
             layers,
             effect,
             hidden,
+            from,
+            to,
+            fade,
+            keys,
             seed,
             params,
             motion,
@@ -183,6 +192,10 @@ impl TryFrom<PresetFile> for Preset {
         let flat_keys = [
             ("effect", effect.is_some()),
             ("hidden", hidden.is_some()),
+            ("from", from.is_some()),
+            ("to", to.is_some()),
+            ("fade", fade.is_some()),
+            ("keys", !keys.is_empty()),
             ("seed", seed.is_some()),
             ("params", !params.is_empty()),
             ("motion", !motion.is_empty()),
@@ -195,8 +208,23 @@ impl TryFrom<PresetFile> for Preset {
             (Some(_), Some((key, _))) => return refuse(format!("with \"layers\", \"{key}\" belongs inside a layer")),
             (None, _) => {
                 vec![
-                    LayerFile { name: None, effect, hidden, seed, params, motion, code, palette, font, image }
-                        .try_into()?,
+                    LayerFile {
+                        name: None,
+                        effect,
+                        hidden,
+                        from,
+                        to,
+                        fade,
+                        seed,
+                        params,
+                        motion,
+                        keys,
+                        code,
+                        palette,
+                        font,
+                        image,
+                    }
+                    .try_into()?,
                 ]
             }
             (Some(files), None) => {
@@ -207,6 +235,7 @@ impl TryFrom<PresetFile> for Preset {
             }
         };
         check_count(layers.len())?;
+        check_keys(&layers)?;
         Ok(Self { name: name.unwrap_or_else(|| layers[0].kind().title().into()), author, size, length, tempo, layers })
     }
 }
@@ -219,6 +248,8 @@ impl TryFrom<LayerFile> for Layer {
         let mut layer = Self::new(Kind::named(&effect).map_err(PresetError)?);
         layer.rename(&file.name.unwrap_or_default())?;
         (layer.is_hidden, layer.seed) = (file.hidden.unwrap_or(false), file.seed.unwrap_or(layer.seed));
+        layer.span = Span { from: file.from.unwrap_or(0.0), to: file.to, fade: file.fade.unwrap_or(0.0) };
+        layer.span.check().map_err(PresetError)?;
         match file.palette {
             Some(_) if !layer.kind().has_palette() => return refuse(format!("{effect} has no \"palette\"")),
             Some(palette) => layer.palette = palette,
@@ -233,23 +264,30 @@ impl TryFrom<LayerFile> for Layer {
         let belongs_to_code = |name: &str| code.is_some() && name.starts_with(SLIDER_PREFIX);
         for (name, json) in file.params {
             match (json.as_f64(), json.as_str()) {
-                (Some(value), _) if belongs_to_code(&name) => {
-                    _ = layer.knobs.insert(name, Knob { value, motion: None })
-                }
+                (Some(value), _) if belongs_to_code(&name) => _ = layer.knobs.insert(name, Knob::still(value)),
                 (Some(number), _) => layer.give(&name, Given::Number(number))?,
                 (_, Some(text)) => layer.give(&name, Given::Text(text))?,
                 _ => layer.give(&name, Given::Text(&json.to_string()))?,
             }
         }
-        for (name, motion) in file.motion {
+        let check_name = |layer: &Self, key: &str, name: &str| {
             let numbers = || layer.params().filter(|param| !param.is_choice()).map(|param| &*param.name);
-            if !belongs_to_code(&name) && !numbers().any(|number| number == name) {
-                return refuse(format!(
-                    "motion: there is no number \"{name:.40}\" to move{}",
-                    did_you_mean(&name, numbers())
-                ));
+            if belongs_to_code(name) || numbers().any(|number| number == name) {
+                return Ok(());
             }
-            layer.knobs.entry(name).or_insert(Knob { value: 0.0, motion: None }).motion = Some(motion);
+            refuse(format!("{key}: there is no number \"{name:.40}\" to move{}", did_you_mean(name, numbers())))
+        };
+        for (name, motion) in file.motion {
+            check_name(&layer, "motion", &name)?;
+            layer.knobs.entry(name).or_insert(Knob::still(0.0)).motion = Some(motion);
+        }
+        for (name, keys) in file.keys {
+            check_name(&layer, "keys", &name)?;
+            let param = layer.param(&name).filter(|_| !belongs_to_code(&name));
+            keys.iter()
+                .try_for_each(|key| check_key(key, param))
+                .map_err(|problem| PresetError(format!("keys.{name:.40}: {problem}")))?;
+            layer.knobs.entry(name).or_insert(Knob::still(0.0)).keys = keys.into_iter().collect();
         }
         layer.set_font(file.font)?;
         if let Some(artwork) = file.image.map(ArtworkFile::from_url) {
@@ -260,6 +298,14 @@ impl TryFrom<LayerFile> for Layer {
             layer.set_artwork(Some(artwork.into()));
         }
         Ok(layer)
+    }
+}
+
+fn check_key(&Key { at, value, .. }: &Key, param: Option<&Param>) -> Result<(), String> {
+    match param.filter(|param| !param.allows(value)) {
+        _ if !(0.0..=LATEST).contains(&at) => Err(format!("a key is at {at}, but must be from 0 to 3600 seconds")),
+        Some(Param { min, max, .. }) => Err(format!("the value at {at} s is {value}, but must be from {min} to {max}")),
+        None => Ok(()),
     }
 }
 
@@ -277,12 +323,18 @@ fn layer_keys(layer: &Layer) -> impl Iterator<Item = (&'static str, Json)> {
         (name.to_owned(), value)
     };
     let text = layer.kind().text().map(|_| (TEXT.into(), layer.text().into()));
+    let keyed = || knobs.iter().filter(|(_, knob)| !knob.keys.is_empty());
+    let Span { from, to, fade } = layer.span;
     let keys = [
         ("name", layer.given_name().map(Json::from)),
         ("effect", Some(layer.kind().name().into())),
         ("hidden", layer.is_hidden.then_some(true.into())),
+        ("from", (from > 0.0).then_some(from.into())),
+        ("to", to.map(Json::from)),
+        ("fade", (fade > 0.0).then_some(fade.into())),
         ("seed", (layer.kind().effect().is_some() || layer.seed != 1).then_some(layer.seed.into())),
         ("params", Some(knobs.iter().map(value).chain(text).collect())),
+        ("keys", keyed().next().map(|_| keyed().map(|(name, knob)| (*name, json!(*knob.keys))).collect())),
         ("motion", Some(knobs.iter().filter_map(|(name, knob)| Some((*name, json!(knob.motion?)))).collect())),
         ("code", layer.code_text().map(|code| code.split('\n').collect())),
         ("palette", layer.kind().has_palette().then(|| json!(layer.palette))),

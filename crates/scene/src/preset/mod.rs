@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use effects::{Size, did_you_mean};
 
-use crate::{ArtworkFile, Kind, Layer, LayerId, PresetError};
+use crate::{ArtworkFile, Kind, Layer, LayerId, MAX_KEYS, PresetError};
 
 pub const MAX_LAYERS: usize = 32;
 pub const MAX_PRESET_BYTES: usize = 16 << 20;
@@ -76,6 +76,7 @@ impl Preset {
     /// Adds copies of `layers`, the lowest of them at `place`.
     pub fn insert(&mut self, place: usize, layers: &[Layer]) -> Result<(), PresetError> {
         check_count(self.layers.len() + layers.len())?;
+        check_keys(self.layers.iter().chain(layers))?;
         check_weight(self.layers.iter().chain(layers).filter_map(Layer::artwork))?;
         self.layers.splice(place..place, layers.iter().map(Layer::duplicate));
         Ok(())
@@ -147,6 +148,16 @@ impl Preset {
         self.layers.iter().any(|layer| layer.code().is_some())
     }
 
+    /// Whether a layer has keys, or comes and goes.
+    pub fn is_timed(&self) -> bool {
+        self.layers.iter().any(Layer::is_timed)
+    }
+
+    /// Refuses more keys than a preset can have.
+    pub fn check_keys(&self) -> Result<(), PresetError> {
+        check_keys(&self.layers)
+    }
+
     /// Whether sound makes any difference to what shows.
     pub fn listens(&self) -> bool {
         self.shown().into_iter().any(|place| self.layers[place].listens())
@@ -170,6 +181,11 @@ impl Preset {
 fn check_count(layers: usize) -> Result<(), PresetError> {
     let refusal = || PresetError(format!("a preset can have from 1 to 32 layers, and this would have {layers}"));
     (1..=MAX_LAYERS).contains(&layers).then_some(()).ok_or_else(refusal)
+}
+
+fn check_keys<'a>(layers: impl IntoIterator<Item = &'a Layer>) -> Result<(), PresetError> {
+    let fits = layers.into_iter().map(Layer::key_count).sum::<usize>() <= MAX_KEYS;
+    fits.then_some(()).ok_or_else(|| PresetError("a preset can have at most 10,000 keys".into()))
 }
 
 fn check_weight<'a>(pictures: impl Iterator<Item = &'a Arc<ArtworkFile>>) -> Result<(), PresetError> {

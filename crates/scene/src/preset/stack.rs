@@ -4,9 +4,12 @@ use effects::{Animation, Size};
 
 use crate::{Blend, Kind, Layer, OPACITY, Preset};
 
+fn has_steady_opacity(layer: &Layer) -> bool {
+    layer.knob(&OPACITY).is_still() && layer.span.is_always()
+}
+
 fn is_at_full_opacity(layer: &Layer) -> bool {
-    let knob = layer.knob(&OPACITY);
-    knob.value == 1.0 && knob.motion.is_none()
+    has_steady_opacity(layer) && layer.number(&OPACITY) == 1.0
 }
 
 fn is_solid(layer: &Layer) -> bool {
@@ -38,7 +41,7 @@ impl Preset {
 
     /// Whether every picture is indexed, and with the very same colours.
     pub fn has_fixed_colors(&self) -> bool {
-        let is_still = |layer: &Layer| !layer.palette.cycling.is_on() && layer.knob(&OPACITY).motion.is_none();
+        let is_still = |layer: &Layer| !layer.palette.cycling.is_on() && has_steady_opacity(layer);
         self.indexed_by().is_some_and(|place| is_still(&self.layers[place]))
     }
 
@@ -90,6 +93,8 @@ impl Preset {
             Some("letters of a font")
         } else if self.shown().len() < self.layers.len() {
             Some("a layer that is hidden or covered")
+        } else if self.layers.iter().any(|layer| !layer.span.is_always()) {
+            Some("a layer that comes and goes")
         } else {
             self.layers.iter().any(is_private).then_some("text that may not all be in view")
         }
@@ -103,7 +108,7 @@ fn shows_all_text(layer: &Layer, size: Size) -> bool {
     let mut animation = Animation::new(effect, size, layer.seed);
     animation.set_all(&effect.params().map(|param| layer.number(param) as f32).collect::<Vec<_>>());
     animation.set_text(layer.text());
-    let moves = effect.params().any(|param| effect.need(param).is_some() && layer.knob(param).motion.is_some());
+    let moves = effect.params().any(|param| effect.need(param).is_some() && !layer.knob(param).is_still());
     let contrast = layer.palette.color_at(0.0).difference(layer.palette.color_at(1.0));
     !moves && is_at_full_opacity(layer) && contrast > LEAST_CONTRAST && animation.shows_all_text()
 }

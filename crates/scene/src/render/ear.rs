@@ -24,6 +24,13 @@ pub struct Ear {
 }
 
 impl Ear {
+    /// Where in the piece a tick is. A loop goes over its stretch of the keys again and again, as of the music.
+    pub fn piece_tick(&self, tick: u64) -> u64 {
+        self.lap.map_or(tick, |Lap { first, start, length }| {
+            first + (tick as i64 - start as i64).rem_euclid(length as i64) as u64
+        })
+    }
+
     pub fn at(&self, tick: i64) -> Heard {
         let tempo = self.tempo.unwrap_or(USUAL_TEMPO);
         let Some(Lap { first, start, length }) = self.lap else {

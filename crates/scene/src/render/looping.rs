@@ -32,6 +32,8 @@ pub struct Loop {
     pub(super) closes_at: u64,
     /// The places of the layers that cannot repeat, and so fade into their own beginning.
     pub(super) fading: Vec<usize>,
+    /// The places of those that come or go within it. They play as they would with no loop.
+    pub(super) passing: Vec<usize>,
 }
 
 impl Loop {
@@ -43,10 +45,15 @@ impl Loop {
         at: f64,
         length: f64,
     ) -> Result<Self, WrongLength> {
-        let mut plan = Self { start: at, at, length, closes_at: ticks(at), fading: Vec::new() };
+        let mut plan = Self { start: at, at, length, closes_at: ticks(at), fading: Vec::new(), passing: Vec::new() };
         let (mut settling, ear) = (0.0_f64, Ear { music, tempo: preset.tempo, lap: Some(plan.music_lap()) });
         for place in preset.shown() {
             let layer = &preset.layers()[place];
+            let shown = layer.span.ticks();
+            if shown.start > ticks(at) || shown.end < ticks(at) + plan.lap() {
+                plan.passing.push(place);
+                continue;
+            }
             // What was heard before the loop must have died away.
             let following = layer
                 .params()
@@ -74,6 +81,11 @@ impl Loop {
     /// Its length in ticks.
     pub(super) fn lap(&self) -> u64 {
         ticks(self.length).max(1)
+    }
+
+    /// How many ticks later it starts than was asked.
+    pub(super) fn lag(&self) -> u64 {
+        ticks(self.start) - ticks(self.at)
     }
 
     pub(super) fn music_lap(&self) -> Lap {

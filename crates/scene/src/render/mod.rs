@@ -1,9 +1,11 @@
 //! The one path from a preset to its pictures, for the window, the player, thumbnails and exports.
 
+mod checkpoints;
 mod compose;
 mod ear;
 mod looping;
 mod run;
+mod seeking;
 mod source;
 mod tracks;
 
@@ -20,6 +22,7 @@ use self::ear::Ear;
 pub use self::ear::Signals;
 pub use self::looping::{Loop, WrongLength};
 use self::run::{Body, Run};
+use self::seeking::Budget;
 use crate::code::{Code, CodeError, Stage};
 use crate::{Blend, Image, LayerId, Picture, Preset, filters, picture};
 
@@ -32,7 +35,7 @@ pub struct LayerView<'a> {
     pub indexed: Option<(&'a Field, Vec<Color>)>,
     /// Or its premultiplied pixels.
     colors: Option<(&'a [[u8; 4]], Size)>,
-    /// The present values of the parameters with motion.
+    /// The present values of the parameters with motion or keys.
     pub moving: Vec<(String, f32)>,
     pub runs_code: bool,
     pub is_compiling: bool,
@@ -55,7 +58,7 @@ impl LayerView<'_> {
     }
 }
 
-pub struct Renderer<S> {
+pub struct Renderer<S: Stage> {
     preset: Arc<Preset>,
     size: Size,
     cpu: Cpu,
@@ -65,6 +68,7 @@ pub struct Renderer<S> {
     /// One for each layer, bottom first.
     runs: Vec<Run<S>>,
     plan: Option<Loop>,
+    budget: Budget,
     /// The blend of the layers, and a copy for a filter to be mixed with.
     image: Image,
     unfiltered: Option<Image>,
@@ -87,6 +91,7 @@ impl<S: Stage> Renderer<S> {
             ear: Ear::default(),
             runs: Vec::new(),
             plan: None,
+            budget: Budget::default(),
             image,
             unfiltered: None,
         };
@@ -97,6 +102,7 @@ impl<S: Stage> Renderer<S> {
     /// Makes a renderer that is still at time 0 play a loop.
     pub fn with_loop(mut self, plan: Loop) -> Self {
         plan.fading.iter().for_each(|&place| self.runs[place].add_lead_in(self.size, self.cpu, (self.new_stage)()));
+        plan.passing.iter().for_each(|&place| self.runs[place].lag = Some(plan.lag()));
         self.set_ear(Ear { lap: Some(plan.music_lap()), ..self.ear.clone() });
         Self { plan: Some(plan), ..self }
     }
@@ -142,7 +148,7 @@ impl<S: Stage> Renderer<S> {
     /// Carries on at another size.
     pub fn resize(&mut self, size: Size) {
         self.size = size;
-        self.runs.iter_mut().flat_map(Run::sources).for_each(|(source, _)| source.animation.resize(size));
+        self.runs.iter_mut().flat_map(Run::sources).for_each(|(source, _)| source.resize(size));
     }
 
     /// Starts to compile whatever code is new in the layers that show.
@@ -174,7 +180,7 @@ impl<S: Stage> Renderer<S> {
     pub fn point(&mut self, layer: LayerId, at: Point, is_pressed: bool) {
         for (source, own) in self.runs.iter_mut().flat_map(Run::sources) {
             match source.animation.pointer() {
-                _ if own.id() == layer => source.animation.point(at, is_pressed),
+                _ if own.id() == layer => source.point(at, is_pressed),
                 Some((last, true)) => source.animation.point(last, false),
                 _ => {}
             }
@@ -208,7 +214,7 @@ impl<S: Stage> Renderer<S> {
         self.now += ticks;
         for run in &mut self.runs {
             while run.tracks().now() < self.now {
-                run.tick(false, None).await;
+                run.tick(false, None, &self.budget).await;
             }
         }
     }
@@ -218,28 +224,38 @@ impl<S: Stage> Renderer<S> {
         self.runs.iter_mut().filter(|run| run.layer.id() == layer).for_each(|run| run.restart(self.cpu));
     }
 
-    /// Goes back to time 0. Code stays compiled.
-    pub fn rewind(&mut self) {
-        self.now = 0;
-        self.runs.iter_mut().for_each(|run| run.restart(self.cpu));
-    }
-
     pub fn is_behind(&self) -> bool {
-        self.runs.iter().any(|run| run.tracks().now() < self.now)
+        self.runs.iter().any(|run| run.tracks().now() < run.due(self.now))
     }
 
-    /// Takes one step with each layer that is behind the clock. Only its last [`HEAD_START`] ticks are simulated.
+    /// Takes one step with each layer that is behind the clock. Of a long way, only the last [`HEAD_START`] ticks are
+    /// simulated.
     pub async fn catch_up(&mut self) {
+        // From one checkpoint to the next is seldom further.
+        self.step(if self.budget.bytes > 0 { 4 * HEAD_START } else { HEAD_START }).await;
+    }
+
+    /// A step is one tick that is costly to simulate, and any number of others. A way of up to `longest` ticks is
+    /// simulated whole.
+    async fn step(&mut self, longest: u64) {
+        let mut has_checkpoints = false;
         for run in &mut self.runs {
-            let started = Instant::now();
-            while run.tracks().now() < self.now {
-                let matters = self.now - run.tracks().now() <= HEAD_START;
-                run.tick(matters, self.plan.as_ref()).await;
-                if matters {
+            let (started, due) = (Instant::now(), run.due(self.now));
+            let is_costly = run.is_present(self.now)
+                && (run.lead_in.is_some() || run.source().is_some_and(|source| source.is_costly()));
+            let last = if due.saturating_sub(run.tracks().now()) <= longest { longest } else { HEAD_START };
+            while run.tracks().now() < due {
+                let matters = is_costly && due - run.tracks().now() <= last;
+                let was_simulated = matters && run.tracks().has_started();
+                has_checkpoints |= run.tick(matters, self.plan.as_ref(), &self.budget).await;
+                if was_simulated {
                     break;
                 }
             }
             run.busy += started.elapsed();
+        }
+        if has_checkpoints {
+            self.thin_checkpoints();
         }
     }
 
@@ -250,12 +266,15 @@ impl<S: Stage> Renderer<S> {
 
     /// Draws the present picture. The layers of a loop that must fade are `faded` of the way into their beginning.
     pub async fn draw(&mut self, faded: f64) {
-        for run in self.runs.iter_mut().filter(|run| run.is_shown) {
+        for run in self.runs.iter_mut().filter(|run| run.is_present(self.now)) {
             let started = Instant::now();
             run.draw(faded).await;
             run.busy += started.elapsed();
         }
         let indexed_by = self.preset.indexed_by();
+        if let Some(top) = indexed_by.filter(|&top| !self.runs[top].is_present(self.now)) {
+            self.runs[top].sources().for_each(|(source, _)| source.draw_nothing());
+        }
         if indexed_by.is_none_or(|top| self.runs[top].source().is_none()) {
             self.compose(indexed_by);
         }
@@ -268,7 +287,7 @@ impl<S: Stage> Renderer<S> {
         else {
             return Picture::Color(Cow::Borrowed(&self.image));
         };
-        let (blend, opacity) = (self.preset.blend(top), self.runs[top].opacity());
+        let (blend, opacity) = (self.preset.blend(top), self.runs[top].opacity(self.now));
         Picture::Indexed {
             field: Cow::Borrowed(field),
             colors: colors.into_iter().map(|color| blend.alone(color, opacity)).collect(),
@@ -297,23 +316,24 @@ impl<S: Stage> Renderer<S> {
         let mut sheets = Vec::new();
         for &place in places {
             let (run, blend) = (&self.runs[place], self.preset.blend(place));
-            let indexed =
-                run.indexed().map(|(field, colors)| Sheet::new(field, &colors, blend, run.opacity(), self.cpu));
-            let Some(mut sheet) = indexed.or_else(|| Some(Sheet::of_colors(run.colors()?, blend, run.opacity())))
-            else {
-                continue;
-            };
-            sheet.is_on_opaque = self.image.is_opaque;
+            let opacity = run.opacity(self.now);
+            let indexed = || run.indexed().map(|(field, colors)| Sheet::new(field, &colors, blend, opacity, self.cpu));
+            let sheet = || indexed().or_else(|| Some(Sheet::of_colors(run.colors()?, blend, opacity)));
+            if let Some(mut sheet) = run.is_present(self.now).then(sheet).flatten() {
+                sheet.is_on_opaque = self.image.is_opaque;
+                sheets.push(sheet);
+            }
             self.image.is_opaque = self.preset.is_opaque_after(place, self.image.is_opaque);
-            sheets.push(sheet);
         }
         compose::lay(&sheets, &mut self.image, is_stale, self.cpu);
     }
 
     fn filter(&mut self, place: usize, is_final: bool) {
         let (started, run, image, cpu) = (Instant::now(), &mut self.runs[place], &mut self.image, self.cpu);
-        let opacity = run.opacity();
-        let Body::Filter(tracks, pass) = &mut run.body else { return };
+        let (opacity, is_present) = (run.opacity(self.now), run.is_present(self.now));
+        let (Body::Filter(tracks, pass), true) = (&mut run.body, is_present) else {
+            return image.is_opaque = self.preset.is_opaque_after(place, image.is_opaque);
+        };
         let before = (opacity < 1.0).then(|| {
             let before = self.unfiltered.get_or_insert_with(|| Image::clear(Size::clamped(1, 1)));
             before.copy_from(image);
@@ -333,10 +353,10 @@ impl<S: Stage> Renderer<S> {
     /// Bottom first.
     pub fn layers(&self) -> impl Iterator<Item = LayerView<'_>> {
         self.runs.iter().map(|run| {
-            let moving = run.tracks().named_values().filter(|(param, _)| run.layer.knob(param).motion.is_some());
+            let moving = run.tracks().named_values().filter(|(param, _)| !run.layer.knob(param).is_still());
             LayerView {
-                indexed: run.indexed().filter(|_| run.is_shown),
-                colors: run.colors().filter(|_| run.is_shown).map(|pixels| (pixels, self.size)),
+                indexed: run.indexed().filter(|_| run.is_present(self.now)),
+                colors: run.colors().filter(|_| run.is_present(self.now)).map(|pixels| (pixels, self.size)),
                 moving: moving.map(|(param, value)| (param.name.to_string(), value)).collect(),
                 runs_code: run.source().is_some_and(|source| source.runs_code()),
                 is_compiling: run.source().is_some_and(|source| source.is_loading()),

@@ -6,6 +6,7 @@ use effects::{Cpu, Field, Size};
 use palette::Color;
 
 use super::ear::Ear;
+use super::seeking::Budget;
 use super::source::Source;
 use super::tracks::Tracks;
 use super::{HEAD_START, Loop};
@@ -13,24 +14,28 @@ use crate::code::Stage;
 use crate::filters::Pass;
 use crate::{Kind, Layer, OPACITY};
 
-pub enum Body<S> {
+pub enum Body<S: Stage> {
     Effect(Box<Source<S>>),
     Filter(Box<Tracks>, Box<dyn Pass>),
 }
 
 /// The same layer one lap behind, for a loop to fade into.
-pub struct LeadIn<S> {
+pub struct LeadIn<S: Stage> {
     source: Source<S>,
     /// The mix of the two, while there is one.
     mixed: Option<Field>,
 }
 
-pub struct Run<S> {
+pub struct Run<S: Stage> {
     pub layer: Layer,
     pub body: Body<S>,
     pub lead_in: Option<LeadIn<S>>,
     /// Whether it is neither hidden nor covered.
     pub is_shown: bool,
+    /// Whether its waves, signals and cycling are where an export has them.
+    moves_exactly: bool,
+    /// In a loop, if it is not there all through: how many ticks late it plays, as it would with no loop.
+    pub lag: Option<u64>,
     /// Spent on it since that was last asked.
     pub busy: Duration,
 }
@@ -41,7 +46,15 @@ impl<S: Stage> Run<S> {
             Kind::Effect(effect) => Body::Effect(Box::new(Source::new(effect, layer, size, cpu, ear, new_stage()))),
             Kind::Filter(filter) => Body::Filter(Box::new(Tracks::new(layer, ear)), (filter.start)()),
         };
-        Self { layer: layer.clone(), body, lead_in: None, is_shown: false, busy: Duration::ZERO }
+        Self {
+            layer: layer.clone(),
+            body,
+            lead_in: None,
+            is_shown: false,
+            moves_exactly: true,
+            lag: None,
+            busy: Duration::ZERO,
+        }
     }
 
     pub fn add_lead_in(&mut self, size: Size, cpu: Cpu, stage: S) {
@@ -61,32 +74,86 @@ impl<S: Stage> Run<S> {
         let was_shown = std::mem::replace(&mut self.is_shown, is_shown);
         if *layer != self.layer {
             let before = std::mem::replace(&mut self.layer, layer.clone());
+            self.moves_exactly &= layer.moves_like(&before) && layer.span.from == before.span.from;
             match &mut self.body {
                 Body::Filter(tracks, _) => tracks.follow(layer),
-                Body::Effect(source) if (before.kind(), before.seed) == (layer.kind(), layer.seed) => {
-                    source.follow(&before, layer)
+                Body::Effect(source) => {
+                    layer.first_difference(&before, source.has_feedback()).inspect(|&tick| source.doubt_after(tick));
+                    if (before.kind(), before.seed, before.span.from) == (layer.kind(), layer.seed, layer.span.from) {
+                        source.follow(&before, layer);
+                    } else {
+                        self.restart(cpu);
+                    }
                 }
-                Body::Effect(_) => self.restart(cpu),
             }
         }
-        let is_cold = |source: &Source<S>| source.animation.now() < source.tracks.now().min(HEAD_START);
+        let is_cold = |source: &Source<S>| source.animation.now() < source.tracks.own_ticks().min(HEAD_START);
         if is_shown && !was_shown && self.source().is_some_and(is_cold) {
             self.restart(cpu);
         }
     }
 
     pub fn restart(&mut self, cpu: Cpu) {
+        self.moves_exactly = true;
         match (&mut self.body, self.layer.kind().effect()) {
             (Body::Effect(source), Some(effect)) => source.restart(effect, &self.layer, cpu),
-            (Body::Filter(tracks, _), _) => **tracks = Tracks::new(&self.layer, tracks.ear().clone()),
+            (Body::Filter(tracks, _), _) => **tracks = tracks.replayed(&self.layer, 0),
             _ => {}
         }
     }
 
+    /// Goes to the latest state before `tick` that is as an export has it.
+    pub fn go_towards(&mut self, tick: u64, cpu: Cpu) {
+        let (now, is_wanted) = (self.tracks().now(), self.is_present(tick));
+        let Body::Effect(source) = &mut self.body else {
+            return if now > tick || !self.moves_exactly {
+                self.restart(cpu)
+            };
+        };
+        source.animation.forget_pointer();
+        let is_on_the_way = now <= tick && (source.is_exact || !is_wanted);
+        let has_shortcut = is_wanted && source.checkpoints.before(tick).is_some_and(|(kept, _)| kept > now);
+        if is_on_the_way && !has_shortcut {
+            if !std::mem::replace(&mut self.moves_exactly, true) {
+                source.tracks = source.tracks.replayed(&self.layer, now);
+                source.follow(&self.layer, &self.layer);
+            }
+        } else if is_wanted && source.restore(&self.layer, tick) {
+            self.moves_exactly = true;
+        } else {
+            self.restart(cpu);
+        }
+    }
+
+    /// Whether it shows, and its time has come and not gone.
+    pub fn is_present(&self, tick: u64) -> bool {
+        self.is_shown && self.layer.span.ticks().contains(&self.piece_tick(tick))
+    }
+
+    /// Where in the piece it is to be at a tick of the renderer's.
+    fn piece_tick(&self, tick: u64) -> u64 {
+        self.tracks().ear().piece_tick(self.due(tick))
+    }
+
+    /// How many ticks it is to have taken.
+    pub fn due(&self, tick: u64) -> u64 {
+        tick.saturating_sub(self.lag.unwrap_or(0))
+    }
+
     pub fn set_ear(&mut self, ear: &Ear) {
-        self.sources().for_each(|(source, _)| source.set_ear(ear.clone()));
+        let (ear, listens) =
+            (&Ear { lap: ear.lap.filter(|_| self.lag.is_none()), ..ear.clone() }, self.layer.listens());
+        self.moves_exactly &= self.tracks().now() == 0;
+        for (source, layer) in self.sources() {
+            source.set_ear(ear.clone());
+            source.follow(layer, layer);
+            if listens {
+                source.doubt_after(0);
+            }
+        }
         if let Body::Filter(tracks, _) = &mut self.body {
             tracks.set_ear(ear.clone());
+            tracks.follow(&self.layer);
         }
     }
 
@@ -109,15 +176,17 @@ impl<S: Stage> Run<S> {
         }
     }
 
-    pub fn opacity(&self) -> f32 {
-        self.tracks().named_values().find(|(param, _)| param.name == OPACITY.name).map_or(1.0, |(_, value)| value)
+    /// With its fade at a tick of the renderer's.
+    pub fn opacity(&self, tick: u64) -> f32 {
+        let own = self.tracks().named_values().find(|(param, _)| param.name == OPACITY.name);
+        own.map_or(1.0, |(_, value)| value) * self.layer.span.presence(self.piece_tick(tick))
     }
 
-    /// Moves on by one tick. Unless it `matters`, what is costly to simulate is left as it is.
-    pub async fn tick(&mut self, matters: bool, plan: Option<&Loop>) {
-        let now = self.tracks().now();
+    /// Moves on by one tick. Unless it `matters`, what is costly to simulate is left as it is. Returns whether it
+    /// made a checkpoint.
+    pub async fn tick(&mut self, matters: bool, plan: Option<&Loop>, budget: &Budget) -> bool {
+        let (now, plan, mut has_checkpoint) = (self.tracks().now(), plan.filter(|_| self.lag.is_none()), false);
         let lap_at = |tick: u64| plan.filter(|plan| plan.closes_at == tick).map(Loop::lap);
-        let remembers = self.layer.kind().effect().is_some_and(|effect| effect.remembers);
         match &mut self.body {
             Body::Filter(tracks, _) => {
                 lap_at(now).map(|lap| tracks.close_loop(lap));
@@ -125,10 +194,13 @@ impl<S: Stage> Run<S> {
             }
             Body::Effect(source) => {
                 lap_at(now).map(|lap| source.close_loop(lap));
-                if matters && self.is_shown {
-                    source.tick().await;
+                if !source.tracks.has_started() {
+                    source.pass_time();
+                } else if matters && self.is_shown {
+                    has_checkpoint = source.tick(budget).await;
                 } else {
-                    if !remembers {
+                    source.is_exact &= !source.is_costly();
+                    if !source.animation.effect().remembers {
                         source.animation.tick();
                     }
                     source.pass_time();
@@ -139,8 +211,9 @@ impl<S: Stage> Run<S> {
             self.lead_in.as_mut().filter(|_| plan.is_some_and(|plan| now >= plan.lap()))
         {
             lap_at(source.tracks.now()).map(|lap| source.close_loop(lap));
-            source.tick().await;
+            source.tick(budget).await;
         }
+        has_checkpoint
     }
 
     /// Brings an effect's field up to date, `faded` of the way into its lead-in.

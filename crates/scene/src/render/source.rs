@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use effects::{Animation, Cpu, Effect, Field, Point, Seam, Size};
+use web_time::Instant;
 
+use super::checkpoints::Checkpoints;
 use super::ear::Ear;
+use super::seeking::Budget;
 use super::tracks::Tracks;
 use crate::Layer;
 use crate::code::{Code, CodeError, Moment, SLIDER_PREFIX, Stage};
 
-pub struct Source<S> {
+pub struct Source<S: Stage> {
     pub animation: Animation,
     pub tracks: Tracks,
     seed: u32,
@@ -25,6 +28,9 @@ pub struct Source<S> {
     coded: Option<Field>,
     /// Whether the code has run at the present tick.
     has_run: bool,
+    /// Whether its effect and its feedback are as an export has them at this tick.
+    pub is_exact: bool,
+    pub checkpoints: Checkpoints<S::Memory>,
 }
 
 impl<S: Stage> Source<S> {
@@ -40,6 +46,8 @@ impl<S: Stage> Source<S> {
             retries: false,
             coded: None,
             has_run: false,
+            is_exact: true,
+            checkpoints: Checkpoints::default(),
         };
         source.follow(layer, layer);
         source
@@ -47,9 +55,51 @@ impl<S: Stage> Source<S> {
 
     /// Goes back to time 0, perhaps with another effect or seed. The code stays compiled.
     pub fn restart(&mut self, effect: &'static Effect, layer: &Layer, cpu: Cpu) {
-        self.animation = Animation::new(effect, self.animation.size(), layer.seed).with_cpu(cpu);
-        (self.tracks, self.seed, self.has_run) = (Tracks::new(layer, self.tracks.ear().clone()), layer.seed, false);
+        self.stage.recall(None);
+        self.take_up(Animation::new(effect, self.animation.size(), layer.seed).with_cpu(cpu), layer, 0);
+    }
+
+    /// Goes to the last checkpoint that is not after `tick`. Returns whether there was one.
+    pub fn restore(&mut self, layer: &Layer, tick: u64) -> bool {
+        let Some((tick, checkpoint)) = self.checkpoints.before(tick) else { return false };
+        if !self.stage.recall(checkpoint.memory.as_ref()) {
+            self.checkpoints.forget_after(0);
+            return false;
+        }
+        self.take_up(checkpoint.animation.clone(), layer, tick);
+        true
+    }
+
+    fn take_up(&mut self, animation: Animation, layer: &Layer, tick: u64) {
+        (self.animation, self.tracks, self.seed) = (animation, self.tracks.replayed(layer, tick), layer.seed);
+        (self.has_run, self.is_exact) = (false, true);
+        self.checkpoints.resume(tick);
         self.follow(layer, layer);
+    }
+
+    /// Takes note that things would go otherwise from `tick` on.
+    pub fn doubt_after(&mut self, tick: u64) {
+        self.checkpoints.forget_after(tick);
+        self.is_exact &= self.tracks.now() <= tick || self.animation.now() == 0 && self.tracks.own_ticks() == 0;
+    }
+
+    /// Whether its picture builds on the last one.
+    pub fn is_costly(&self) -> bool {
+        self.animation.effect().remembers || self.stage.has_feedback()
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        if size != self.animation.size() {
+            self.animation.resize(size);
+            self.doubt_after(0);
+        }
+    }
+
+    pub fn point(&mut self, at: Point, is_pressed: bool) {
+        self.animation.point(at, is_pressed);
+        let is_watched =
+            self.stage.has_feedback() && self.loaded.as_ref().is_some_and(|code| code.text().contains("pointer"));
+        self.is_exact &= !(is_pressed && self.is_costly() || is_watched);
     }
 
     /// Carries on with `layer`, which was `before`.
@@ -78,7 +128,7 @@ impl<S: Stage> Source<S> {
         let place = |(Point { x, y }, is_pressed)| [x - size.aspect() / 2.0, 0.5 - y, f32::from(u8::from(is_pressed))];
         let sliders = self.tracks.named_values().filter(|(param, _)| param.name.starts_with(SLIDER_PREFIX));
         Moment {
-            tick: self.tracks.now(),
+            tick: self.tracks.own_ticks(),
             size,
             seed: self.seed,
             pointer: self.animation.pointer().map_or([0.0; 3], place),
@@ -94,6 +144,9 @@ impl<S: Stage> Source<S> {
             return;
         }
         (self.loaded, self.error) = (code.cloned(), None);
+        if self.stage.has_feedback() {
+            self.doubt_after(0);
+        }
         match code {
             Some(code) => self.error = self.stage.begin_load(code.text(), &self.moment(), self.animation.field()).err(),
             None => self.stage.unload(),
@@ -108,14 +161,23 @@ impl<S: Stage> Source<S> {
         if self.stage.is_loading() {
             self.error = self.stage.finish_load(wait).await.err();
             self.has_run &= self.stage.is_loading();
+            if self.stage.has_feedback() {
+                self.doubt_after(0);
+            }
         }
+    }
+
+    pub fn has_feedback(&self) -> bool {
+        self.stage.has_feedback()
     }
 
     pub fn runs_code(&self) -> bool {
         self.stage.has_program()
     }
 
-    pub async fn tick(&mut self) {
+    /// Returns whether it made a checkpoint.
+    pub async fn tick(&mut self, budget: &Budget) -> bool {
+        let started = Instant::now();
         if self.stage.has_feedback()
             && !self.has_run
             && let Err(error) = self.stage.run(&self.moment(), self.animation.field(), None).await
@@ -124,6 +186,21 @@ impl<S: Stage> Source<S> {
         }
         self.animation.tick();
         self.pass_time();
+        self.checkpoints.spent += started.elapsed();
+        budget.bytes > 0 && self.is_exact && self.is_costly() && !self.is_loading() && self.keep_checkpoint(budget)
+    }
+
+    fn keep_checkpoint(&mut self, budget: &Budget) -> bool {
+        const OVERHEAD: u64 = 1 << 20;
+        let (now, memory) = (self.tracks.now(), self.stage.memory());
+        let is_favourite = now == budget.favourite && self.checkpoints.before(now).is_none_or(|(tick, _)| tick != now);
+        let per_pixel = 1 + self.animation.effect().bytes_per_pixel + 4 * u64::from(memory.is_some());
+        let bytes = OVERHEAD + per_pixel * self.animation.size().area() as u64;
+        let is_kept = bytes <= budget.bytes && (is_favourite || self.checkpoints.is_due(now, budget.least_gap));
+        if is_kept {
+            self.checkpoints.add(now, self.animation.clone(), memory, bytes);
+        }
+        is_kept
     }
 
     /// Lets a tick go by with nothing simulated.
@@ -143,15 +220,24 @@ impl<S: Stage> Source<S> {
         self.animation.field();
         // A failed program is gone, so this ends with an older one or the bare effect.
         while self.stage.has_program() {
-            let moment = self.moment();
+            let (moment, started) = (self.moment(), Instant::now());
             self.coded.take_if(|field| field.size() != size);
             let coded = self.coded.get_or_insert_with(|| Field::new(size));
             match self.stage.run(&moment, self.animation.last_field(), Some(coded)).await {
-                Ok(()) => return self.has_run = true,
+                Ok(()) => {
+                    // Feedback that is drawn is not run again by the next tick, so this was that tick's work.
+                    self.checkpoints.spent += started.elapsed() * u32::from(self.stage.has_feedback());
+                    return self.has_run = true;
+                }
                 Err(error) => self.error = Some(error),
             }
         }
         self.coded = None;
+    }
+
+    /// Makes its field index 0 all over, for a time at which it does not show.
+    pub fn draw_nothing(&mut self) {
+        self.coded = Some(Field::new(self.animation.size()));
     }
 
     /// As it was last drawn.

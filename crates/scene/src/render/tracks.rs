@@ -19,13 +19,14 @@ struct Track {
 }
 
 impl Track {
-    fn value(&self) -> f32 {
+    /// At a tick of the piece.
+    fn value(&self, tick: u64) -> f32 {
         let added = |motion: Motion| match motion.shape.signal() {
             Some(_) => motion.depth * f64::from(self.signal),
             None => motion.depth * motion.shape.at(self.turns + motion.phase, self.noise_key),
         };
         let value =
-            (self.knob.value + self.knob.motion.map_or(0.0, added)).clamp(self.param.min, self.param.max) as f32;
+            (self.knob.at(tick) + self.knob.motion.map_or(0.0, added)).clamp(self.param.min, self.param.max) as f32;
         if self.param.is_whole { value.round() } else { value }
     }
 
@@ -55,7 +56,10 @@ impl Track {
 
 #[derive(Clone)]
 pub struct Tracks {
+    /// The piece's ticks, and the layer's own clock, which waits for `start`.
+    now: u64,
     clock: Clock,
+    start: u64,
     tracks: Vec<Track>,
     values: Vec<f32>,
     table: Table,
@@ -73,7 +77,9 @@ pub struct Tracks {
 impl Tracks {
     pub fn new(layer: &Layer, ear: Ear) -> Self {
         let mut tracks = Self {
+            now: 0,
             clock: Clock::default(),
+            start: 0,
             tracks: Vec::new(),
             values: Vec::new(),
             table: Table([palette::Color::BLACK; 256]),
@@ -94,6 +100,13 @@ impl Tracks {
         &self.ear
     }
 
+    /// As it would be at a tick, had it always had this layer's settings.
+    pub fn replayed(&self, layer: &Layer, tick: u64) -> Self {
+        let mut tracks = Self::new(layer, self.ear.clone());
+        (0..tick).for_each(|_| tracks.advance());
+        tracks
+    }
+
     /// Carries on with other music, or another tempo.
     pub fn set_ear(&mut self, ear: Ear) {
         (self.heard, self.signals, self.ear) = (ear.at(self.now() as i64 - 1), Signals::default(), ear);
@@ -108,13 +121,11 @@ impl Tracks {
         let levels = [level, bass, mid, treble, f32::from(heard.pulses > self.heard.pulses)];
         self.signals.follow(levels, &heard);
         self.heard = heard;
-        let count = self.count();
-        for (track, value) in
-            self.tracks.iter_mut().zip(&mut self.values).filter(|(track, _)| track.knob.motion.is_some())
-        {
+        let (count, tick) = (self.count(), self.ear.piece_tick(self.now));
+        for (track, value) in self.tracks.iter_mut().zip(&mut self.values).filter(|(track, _)| !track.knob.is_still()) {
             track.keep_time(count);
             track.hear(&levels);
-            *value = track.value();
+            *value = track.value(tick);
         }
     }
 
@@ -135,7 +146,9 @@ impl Tracks {
             track
         };
         self.tracks = layer.params().map(track).collect();
-        self.values = self.tracks.iter().map(Track::value).collect();
+        self.values = self.tracks.iter().map(|track| track.value(self.ear.piece_tick(self.now))).collect();
+        // A layer that is there all through a loop has been going since before it.
+        self.start = if self.ear.lap.is_some() { 0 } else { layer.span.ticks().start };
         (self.table, self.bands, self.cycling) = (layer.palette.table(), layer.palette.bands(), layer.palette.cycling);
         // A palette at rest shows its own colours, as an export of it does.
         if !self.cycling.is_on() {
@@ -145,14 +158,26 @@ impl Tracks {
 
     /// The ticks so far.
     pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// Those of them since the layer started.
+    pub fn own_ticks(&self) -> u64 {
         self.clock.tick
     }
 
+    pub fn has_started(&self) -> bool {
+        self.now >= self.start
+    }
+
     pub fn advance(&mut self) {
-        let tempo = self.loop_tempo.unwrap_or(self.heard.tempo);
-        self.tracks.iter_mut().for_each(|track| track.turn(&self.clock, tempo));
-        self.cycled += self.clock.turn(self.cycling.speed, self.cycling.speed, 0.0);
-        self.clock.advance();
+        if self.has_started() {
+            let tempo = self.loop_tempo.unwrap_or(self.heard.tempo);
+            self.tracks.iter_mut().for_each(|track| track.turn(&self.clock, tempo));
+            self.cycled += self.clock.turn(self.cycling.speed, self.cycling.speed, 0.0);
+            self.clock.advance();
+        }
+        self.now += 1;
         self.listen();
     }
 
@@ -183,7 +208,7 @@ impl Tracks {
         self.clock.close_loop(length);
         self.loop_tempo = Some(self.heard.tempo);
         let (mut ahead, mut sums) = (self.clone(), vec![0.0; self.values.len()]);
-        let ticks = if self.tracks.iter().any(|track| track.knob.motion.is_some()) { length.max(1) } else { 1 };
+        let ticks = if self.tracks.iter().any(|track| !track.knob.is_still()) { length.max(1) } else { 1 };
         for _ in 0..ticks {
             sums.iter_mut().zip(&ahead.values).for_each(|(sum, &value)| *sum += f64::from(value));
             ahead.advance();

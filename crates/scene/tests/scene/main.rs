@@ -5,6 +5,7 @@ mod filters;
 mod music;
 mod presets;
 mod renderer;
+mod timing;
 
 use effects::ticks;
 use pollster::block_on;

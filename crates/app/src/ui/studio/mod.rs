@@ -24,7 +24,7 @@ use self::snap::Snap;
 pub use self::snap::snapped;
 use self::stop_row::StopRow;
 use super::slider::slider_ui;
-use super::widgets::{caption_ui, choice_ui, from_right, menu, menu_item_ui, opener_ui, popover};
+use super::widgets::{choice_ui, from_right, menu, menu_item_ui, opener_ui, popover};
 use super::{Action, Command, theme};
 use crate::work::Entry;
 
@@ -81,10 +81,11 @@ impl Studio {
         self.selection.fit(palette);
     }
 
-    /// `own` is the user's part of the shelf.
+    /// `own` is the user's part of the shelf. `title_ui` starts its first row.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
+        title_ui: impl FnOnce(&mut Ui),
         palette: &mut Palette,
         usage: Usage,
         own: &[Entry],
@@ -96,7 +97,11 @@ impl Studio {
             (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) =
                 if is_tiny { (4.0, 3.0) } else { (6.0, 4.0) };
         }
-        let tried = ui.horizontal(|ui| self.header_ui(ui, palette, own, commands)).inner;
+        let header = ui.horizontal(|ui| {
+            title_ui(ui);
+            self.header_ui(ui, palette, own, commands)
+        });
+        let tried = header.inner;
         self.follow(palette);
         let height = (ui.available_height() - 2.0 * (theme::ROW + 6.0)).clamp(60.0, 130.0);
         let highlight = Bar { palette, selection: &mut self.selection, drag: &mut self.drag }.ui(
@@ -137,9 +142,6 @@ impl Studio {
         commands: &mut Vec<Command>,
     ) -> Option<Palette> {
         let (width, mut tried) = (ui.available_width(), None);
-        if width > 500.0 {
-            caption_ui(ui, "Palette");
-        }
         from_right(ui, |ui| {
             menu(&opener_ui(ui, "File"), |ui| {
                 menu_item_ui(ui, Action::ImportPalette, commands);
@@ -169,7 +171,7 @@ impl Studio {
                 self.snap.ui(ui, &mut shelf);
                 tried = shelf.preview;
             });
-            if width > 680.0 {
+            if width > 590.0 {
                 [SIMPLIFY, REVERSE].into_iter().for_each(|tool| tool_ui(ui, tool, palette));
             }
             if width >= 370.0 {

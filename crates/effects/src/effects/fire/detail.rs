@@ -23,6 +23,7 @@ fn spread(noise: f32) -> f32 {
     (1.6 * noise).clamp(-1.0, 1.0) * UNIT
 }
 
+#[derive(Clone)]
 pub struct Detail {
     pub swirl: Noise,
     /// They rise faster than the flames, which is what makes those flicker.

@@ -80,6 +80,7 @@ const USUAL_COOLING: f32 = 8192.0;
 /// Each row takes its grain from somewhere in a table this much longer than the widest row.
 const GRAIN_OFFSETS: usize = 16384;
 
+#[derive(Clone)]
 struct Fire {
     size: Size,
     seed: u32,

@@ -35,6 +35,7 @@ const SLOTS: usize = 480;
 const REPEATED: usize = 24;
 
 /// The noise only slides, so a line is made once, as it comes in at the bottom, and kept in a ring.
+#[derive(Clone)]
 pub struct Noise {
     key: [u64; 2],
     octaves: &'static [Octave],

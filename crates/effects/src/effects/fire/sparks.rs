@@ -14,6 +14,7 @@ const TRIES: f32 = 2.5;
 /// A wider canvas gets no more sparks.
 const WIDEST: f32 = 8.0;
 
+#[derive(Clone)]
 struct Spark {
     at: Point,
     /// As a multiple of the flames' speed.
@@ -33,6 +34,7 @@ impl Spark {
     }
 }
 
+#[derive(Clone)]
 pub struct Sparks(Vec<Spark>);
 
 impl Default for Sparks {

@@ -9,6 +9,7 @@ const FOCAL_LENGTH: f64 = 0.8;
 /// Text starts to fade, and is gone, at these sizes beside the nearest line's.
 const FADE: [f64; 2] = [0.45, 0.21];
 
+#[derive(Clone)]
 pub struct RowView {
     /// The band of the text that it covers, in lines from the text's top.
     pub lines: [f64; 2],

@@ -59,6 +59,7 @@ const FIRST_TEXT_INDEX: u8 = 128;
 const STARS: f32 = 700.0;
 const MOST_STARS: usize = 4096;
 
+#[derive(Clone)]
 struct Scroller {
     size: Size,
     /// How many lines have come in at the bottom.

@@ -12,13 +12,14 @@ const LEVEL_RATIO: f32 = 1.3;
 /// The weights of one pixel's texel rows add up to this, which makes 8 bits of coverage 14.
 const WHOLE: f64 = 64.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Strip {
     line: Option<usize>,
     bitmap: Bitmap,
     inked_rows: Range<usize>,
 }
 
+#[derive(Clone)]
 struct Level {
     /// A line's height in texels.
     rows: usize,
@@ -27,6 +28,7 @@ struct Level {
     strips: Vec<Strip>,
 }
 
+#[derive(Clone)]
 pub struct Strips {
     layout: Layout,
     line_width: f32,

@@ -13,12 +13,14 @@ use crate::{Cpu, Field, Size};
 /// With fewer rows than this, bilinear fetching alone would blur the wisps away.
 const SHARP_ROWS: usize = 700;
 
+#[derive(Clone)]
 pub struct Density {
     smoke: Plane,
     carrier: Carrier,
 }
 
 /// Works out the next tick's smoke.
+#[derive(Clone)]
 pub struct Carrier {
     size: Size,
     next: Plane,

@@ -12,6 +12,7 @@ use crate::{Cpu, Size};
 /// In picture heights a second, for wind and puff together.
 const TOP_SPEED: f32 = 3.0;
 
+#[derive(Clone)]
 pub struct Flow {
     size: Size,
     shape: Shape,

@@ -27,6 +27,7 @@ impl Shape {
     }
 }
 
+#[derive(Clone)]
 pub struct Grid {
     shape: Shape,
     cells: Vec<f32>,

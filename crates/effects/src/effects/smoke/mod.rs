@@ -73,6 +73,7 @@ const FOCUS: f32 = 12.0;
 /// Letters are drawn at full density, so their smoke is thinner, to keep them readable.
 const TITLE_DENSITY: f32 = 0.55;
 
+#[derive(Clone)]
 struct Smoke {
     size: Size,
     density: Density,

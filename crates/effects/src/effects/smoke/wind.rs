@@ -25,6 +25,7 @@ pub struct Weather<'a> {
     pub phases: [f32; 4],
 }
 
+#[derive(Clone)]
 pub struct Wind {
     shape: Shape,
     /// Across and down.
