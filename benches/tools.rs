@@ -103,6 +103,22 @@ fn resize(bencher: Bencher, name: &str) {
     });
 }
 
+/// A jump within a minute at 1280x720 that has been played through, as far as the exact picture.
+#[divan::bench(args = ["smoke", "bonfire-night", "voyager"], sample_count = 40)]
+fn seek(bencher: Bencher, name: &str) {
+    let (mut renderer, mut tick) = (renderer(name, Size::clamped(1280, 720)), 0);
+    renderer.keep_checkpoints(320 << 20, 0);
+    block_on(renderer.advance_to(ticks(60.0)));
+    bencher.bench_local(|| {
+        tick = (tick + 2221) % ticks(60.0);
+        renderer.seek(tick);
+        while renderer.is_behind() {
+            block_on(renderer.catch_up_exactly());
+        }
+        block_on(renderer.draw(0.0));
+    });
+}
+
 /// The panels of one frame at 1280x720, laid out and turned into triangles, with a thousand user presets.
 #[divan::bench(args = ["plasma", "bonfire-night", "code-9-raymarcher"])]
 fn window_frame(bencher: Bencher, name: &str) {

@@ -10,7 +10,7 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/presets");
 /// What the very first start opens.
 pub const FIRST: &str = "bonfire-night";
 
-/// By name, in the gallery's order: stacks and the effects take turns, and the code examples come last.
+/// By name, in the gallery's order: stacks, demos and the effects take turns, and the code examples come last.
 pub static PRESETS: LazyLock<Vec<(&str, Preset)>> = LazyLock::new(|| {
     let files = FILES.files().map(|file| {
         let name = file.path().file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
@@ -20,8 +20,10 @@ pub static PRESETS: LazyLock<Vec<(&str, Preset)>> = LazyLock::new(|| {
     let plain = Kind::all()
         .filter(|kind| kind.effect().is_some() && *kind != Kind::BLANK && kind.has_palette() && !has_file(kind));
     let mut all: Vec<_> = plain.map(|kind| (kind.name(), Preset::new(kind))).chain(files).collect();
-    all.sort_by_key(|&(name, _)| (name != FIRST, Kind::all().take_while(|kind| kind.name() != name).count()));
-    let family = |preset: &Preset| if let [only] = preset.layers() { Some(only.kind()) } else { None };
+    all.sort_by_key(|(name, preset)| {
+        (*name != FIRST, !preset.is_timed(), Kind::all().take_while(|kind| kind.name() != *name).count())
+    });
+    let family = |preset: &Preset| if let [only] = preset.layers() { Ok(only.kind()) } else { Err(preset.is_timed()) };
     let turn = |i: usize| all[..i].iter().filter(|(_, earlier)| family(earlier) == family(&all[i].1)).count();
     let mut order: Vec<_> = (0..all.len()).collect();
     order.sort_by_key(|&i| if all[i].1.has_code() { usize::MAX } else { turn(i) });
