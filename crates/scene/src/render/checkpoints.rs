@@ -70,9 +70,9 @@ impl<Memory> Checkpoints<Memory> {
     pub fn losses(&self) -> impl Iterator<Item = (u64, Duration)> {
         let worths = || self.by_tick.values().map(|checkpoint| checkpoint.worth);
         let (earlier, later) = ([Duration::ZERO].into_iter().chain(worths()), worths().skip(1).map(Some).chain([None]));
-        let loss = |(((&tick, own), earlier), later): (((&u64, &Checkpoint<Memory>), Duration), Option<Duration>)| {
-            (tick, later.map_or(2 * own.worth.saturating_sub(earlier), |later| later.saturating_sub(earlier)))
-        };
-        self.by_tick.iter().zip(earlier).zip(later).map(loss)
+        let gaps = worths().zip(earlier).zip(later).map(|((own, earlier), later)| {
+            later.map_or(2 * own.saturating_sub(earlier), |later| later.saturating_sub(earlier))
+        });
+        self.by_tick.keys().copied().zip(gaps)
     }
 }
