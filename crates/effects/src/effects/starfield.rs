@@ -85,12 +85,12 @@ impl Simulation for Starfield {
                 [settings.x * width as f32 + far * sin_turns(way + 0.25), settings.y * height + far * sin_turns(way)]
             };
             let radius = height * settings.size * (0.0007 + 0.0009 * brightness) / depth.sqrt().max(0.3);
-            // They come out of the dark, and one that is smaller than a pixel is dimmer instead.
+            // They come out of the dark. Of those that are smaller than a pixel, only a share shows, so those stay bright.
+            let shown = (5.0 * (radius * radius / 0.36) - 4.0 * (way * 97.0).fract()).clamp(0.0, 1.0);
             let light = smoothstep(((1.0 + NEAREST - depth) * 2.5).min(1.0))
                 * (0.55 + 0.45 * brightness)
                 * (1.25 - 0.5 * depth);
-            let peak =
-                (255.0 * light * (radius / 0.6).min(1.0).sqrt().sqrt()).min(255.0) * (count - number as f32).min(1.0);
+            let peak = (255.0 * light).min(255.0) * shown * (count - number as f32).min(1.0);
             let trail = Trail { tail: at(exposure), head: at(0.0), radius: radius.max(0.6), peak };
             dispatch!(input.cpu.0, simd => draw_trail(simd, &trail, width, field.indices_mut()));
         }
