@@ -41,6 +41,15 @@ impl Artwork {
         Self { size, pixels, ink: OnceLock::new() }
     }
 
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Premultiplied.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
     /// Its shape, with no margins but one pixel.
     pub(crate) fn ink(&self) -> &Bitmap {
         self.ink.get_or_init(|| trimmed(&stretched(self.contrast()), self.size.width()))

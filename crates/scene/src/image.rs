@@ -30,6 +30,12 @@ impl Image {
         &self.pixels
     }
 
+    /// They must stay premultiplied.
+    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
+        self.is_opaque = false;
+        &mut self.pixels
+    }
+
     /// Becomes a copy, in the memory that it has.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.pixels.clone_from(&other.pixels);

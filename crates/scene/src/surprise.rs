@@ -15,7 +15,7 @@ fn is_of_source(effect: &Effect, param: &Param) -> bool {
 pub fn vary_params(layer: &mut Layer, key: u64) {
     let (mut rng, effect) = (rng([key, 0]), layer.kind().effect());
     layer.seed = effect.map_or(layer.seed, |_| rng.random_range(0..1000));
-    let sliders = layer.code().map_or(Vec::new(), |code| code.sliders().to_vec());
+    let sliders = layer.code().map_or(Vec::new(), |code| code.sliders().cloned().collect());
     let is_varied = |param: &Param| !param.is_choice() && !effect.is_some_and(|effect| is_of_source(effect, param));
     for param in layer.kind().own_params().cloned().chain(sliders).filter(is_varied) {
         // A default at the top of its useful range, such as the fuel's, has less room.

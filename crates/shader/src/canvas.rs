@@ -1,235 +1,184 @@
-//! The textures that a program reads and draws to, and the way back to a field.
+//! A program's textures: its targets as they go from tick to tick, and what it is fed.
 
-use std::ops::Range;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use effects::{Field, Size};
-use scene::code::CodeError;
-use wgpu::{TextureFormat, TextureUsages};
+use effects::{Artwork, Field, Size};
+use scene::code::{Channel, CodeError, Feed, Filtering, Moment};
+use wgpu::TextureFormat;
 
-use crate::gpu::{Deadline, Gpu};
+use crate::feeds::{self, Texels};
+use crate::gpu::Gpu;
+use crate::plan::Plan;
+use crate::texture::{BYTES, Shape, Shared, Texture};
 
-/// Floats as their bits, because GL cannot draw to a float texture.
-pub const RESULT_FORMAT: TextureFormat = TextureFormat::R32Uint;
-pub const PROBE_SIDE: usize = 16;
-const INDICES_PER_TEXEL: usize = 3;
+/// In bytes, for all the targets once.
+const MOST_MEMORY: u64 = 3 << 30;
 
-/// A texture of results. One that a checkpoint shares is never drawn to again.
-pub type Picture = Arc<wgpu::TextureView>;
+/// The targets after some pass.
+#[derive(Clone, Default)]
+pub struct State {
+    pub targets: Vec<Option<Shared>>,
+    /// What was drawn last.
+    pub witness: Option<Shared>,
+    /// How many ticks have been drawn since they were blank.
+    pub frames: u64,
+}
 
+#[derive(Default)]
 pub struct Canvas {
-    pub size: Size,
-    /// The tick that `current` is for.
-    tick: u64,
-    source: wgpu::TextureView,
-    current: Picture,
-    /// After a resize this keeps its old size for a tick, so that feedback carries over.
-    previous: Picture,
-    probe: wgpu::TextureView,
-    /// Never drawn to. It stands in for the probe where that cannot be read.
-    blank: wgpu::TextureView,
-    packed: wgpu::TextureView,
-    readback: wgpu::Buffer,
+    /// The tick and the size that `state` is for, and the state that this tick began with.
+    now: Option<(u64, Size)>,
+    before: State,
+    pub state: State,
+    pub shapes: Vec<Shape>,
+    /// Every texture for the targets. Those that nothing else holds are free.
+    pool: Vec<Shared>,
+    fed: HashMap<Feed, Shared>,
+    artwork: Option<Arc<Artwork>>,
+    pub readback: Option<wgpu::Buffer>,
 }
 
-fn texture(gpu: &Gpu, width: usize, height: usize, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: extent(width, height),
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
+fn wants_mipmaps(plan: &Plan, is_it: impl Fn(Feed) -> bool) -> bool {
+    plan.inputs().any(|input| input.filtering == Filtering::Mipmap && is_it(input.feed))
+}
+
+fn shapes(gpu: &Gpu, plan: &Plan, moment: &Moment) -> Result<Vec<Shape>, CodeError> {
+    let (largest, sides) =
+        (gpu.device.limits().max_texture_dimension_2d as usize, [moment.size.width(), moment.size.height()]);
+    if sides[0].max(sides[1]) > largest {
+        return Err(CodeError::new(format!("this graphics device draws at most {largest} pixels a side")));
+    }
+    let variable = |name: &str| match name {
+        "WIDTH" => Some(sides[0] as f64),
+        "HEIGHT" => Some(sides[1] as f64),
+        _ => moment.slider(name).map(f64::from),
     };
-    gpu.device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor::default())
-}
-
-fn results(gpu: &Gpu, size: Size) -> wgpu::TextureView {
-    texture(
-        gpu,
-        size.width(),
-        size.height(),
-        RESULT_FORMAT,
-        TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST,
-    )
-}
-
-fn extent(width: usize, height: usize) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: width as u32, height: height as u32, depth_or_array_layers: 1 }
-}
-
-fn layout(bytes_per_row: usize) -> wgpu::TexelCopyBufferLayout {
-    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes_per_row as u32), rows_per_image: None }
-}
-
-fn packed_row_bytes(width: usize) -> usize {
-    (width.div_ceil(INDICES_PER_TEXEL) * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
-}
-
-fn bind<const N: usize>(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
-) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-fn draw(
-    gpu: &Gpu,
-    pipeline: &wgpu::RenderPipeline,
-    inputs: &wgpu::BindGroup,
-    target: &wgpu::TextureView,
-    rows: Range<usize>,
-) -> wgpu::CommandEncoder {
-    let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: target,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
-        ..Default::default()
-    });
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, inputs, &[]);
-    pass.set_scissor_rect(0, rows.start as u32, target.texture().width(), rows.len() as u32);
-    pass.draw(0..3, 0..1);
-    drop(pass);
-    encoder
+    let shape = |(number, target): (usize, &crate::plan::Target)| {
+        let side = |axis: usize| {
+            target.size[axis]
+                .as_ref()
+                .and_then(|formula| formula.value(variable))
+                .map_or(sides[axis], |side| side as usize)
+        };
+        Shape {
+            size: Size::clamped(side(0).min(largest), side(1).min(largest)),
+            format: if target.is_float { gpu.float_format } else { BYTES },
+            has_mipmaps: wants_mipmaps(plan, |feed| plan.target_of(feed) == Some(number)),
+        }
+    };
+    let shapes: Vec<_> = plan.targets.iter().enumerate().map(shape).collect();
+    // A stranger's sizes must not take all the memory there is.
+    let allowed = MOST_MEMORY.min((64 << 20) + 200 * moment.size.area() as u64);
+    let fits = shapes.iter().map(|shape| shape.memory()).sum::<u64>() <= allowed;
+    fits.then_some(shapes).ok_or_else(|| CodeError::new("its passes need too much memory at this size"))
 }
 
 impl Canvas {
-    /// A canvas for `tick`, which reuses and remembers what it can of `old`.
-    pub fn at(gpu: &Gpu, old: Option<Self>, size: Size, tick: u64) -> Result<Self, CodeError> {
-        let largest = gpu.device.limits().max_texture_dimension_2d as usize;
-        if size.width().max(size.height()) > largest {
-            return Err(CodeError::new(format!("this graphics device draws at most {largest} pixels a side")));
-        }
-        let Some(mut canvas) = old else { return Ok(Self::new(gpu, size, tick)) };
-        if std::mem::replace(&mut canvas.tick, tick) != tick {
-            std::mem::swap(&mut canvas.current, &mut canvas.previous);
-        }
-        if canvas.size != size {
-            canvas = Self { previous: canvas.previous, ..Self::new(gpu, size, tick) };
-        } else if canvas.current.texture().size() != extent(size.width(), size.height())
-            || Arc::strong_count(&canvas.current) > 1
+    pub fn is_new(&self) -> bool {
+        self.now.is_none()
+    }
+
+    /// One that goes on from a state.
+    pub fn after(state: State) -> Self {
+        Self { state, ..Self::default() }
+    }
+
+    /// The state that `tick` would begin with.
+    pub fn state_for(&self, tick: u64) -> &State {
+        if self.now.is_some_and(|(own, _)| own == tick) { &self.before } else { &self.state }
+    }
+
+    /// Gets ready to draw a tick, perhaps once more.
+    pub fn begin(&mut self, gpu: &Gpu, plan: &Plan, moment: &Moment) -> Result<(), CodeError> {
+        self.before = self.state_for(moment.tick).clone();
+        // Buffers are usually set up on the first frame, and for one size.
+        if self.now.replace((moment.tick, moment.size)).is_some_and(|(_, size)| size != moment.size)
+            && plan.targets.len() > 1
         {
-            canvas.current = results(gpu, size).into();
+            self.before = State::default();
         }
-        Ok(canvas)
+        self.before.targets.resize(plan.targets.len(), None);
+        self.before
+            .targets
+            .iter_mut()
+            .zip(&plan.targets)
+            .filter(|(_, target)| !target.persists)
+            .for_each(|(old, _)| *old = None);
+        (self.shapes, self.state) =
+            (shapes(gpu, plan, moment)?, State { frames: self.before.frames + 1, ..self.before.clone() });
+        let mut free = 0;
+        self.pool.retain(|texture| {
+            free += usize::from(Arc::strong_count(texture) == 1);
+            self.shapes.contains(&texture.shape) && (Arc::strong_count(texture) > 1 || free <= 2 * self.shapes.len())
+        });
+        Ok(())
     }
 
-    fn new(gpu: &Gpu, size: Size, tick: u64) -> Self {
-        let (width, height) = (size.width(), size.height());
-        let (read, drawn) = (
-            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
-            TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
-        );
-        Self {
-            size,
-            tick,
-            source: texture(gpu, width, height, TextureFormat::R8Unorm, read),
-            current: results(gpu, size).into(),
-            previous: results(gpu, size).into(),
-            probe: results(gpu, Size::clamped(PROBE_SIDE, PROBE_SIDE)),
-            blank: results(gpu, Size::clamped(1, 1)),
-            packed: texture(gpu, width.div_ceil(INDICES_PER_TEXEL), height, TextureFormat::Rgba8Unorm, drawn),
-            readback: gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size: (packed_row_bytes(width) * height) as u64,
-                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            }),
-        }
+    /// For a pass to draw a target into.
+    pub fn free_texture(&mut self, gpu: &Gpu, target: usize) -> Shared {
+        let shape = self.shapes[target];
+        let free = self.pool.iter().find(|texture| texture.shape == shape && Arc::strong_count(texture) == 1).cloned();
+        free.unwrap_or_else(|| self.pool.push_mut(Texture::new(gpu, shape)).clone())
     }
 
-    pub fn upload(&self, gpu: &Gpu, source: &Field) {
-        let texture = self.source.texture();
-        gpu.queue.write_texture(texture.as_image_copy(), source.indices(), layout(self.size.width()), texture.size());
-    }
-
-    /// What a program would see as `previous` at `tick`, rounded to indices.
-    pub async fn memory(&self, gpu: &Gpu, tick: u64, deadline: Deadline) -> Option<Field> {
-        let results = if tick == self.tick { &self.previous } else { &self.current };
-        let mut field = (results.texture().size() == self.source.texture().size()).then(|| Field::new(self.size))?;
-        self.fetch(gpu, results, self.size, Some(&mut field), deadline).await.ok().map(|_| field)
-    }
-
-    pub fn last_picture(&self) -> Picture {
-        self.current.clone()
-    }
-
-    pub fn go_on_from(&mut self, picture: Picture) {
-        self.previous = picture;
-    }
-
-    /// Makes `memory` the last tick's picture, at any size.
-    pub fn remember(&mut self, gpu: &Gpu, memory: &Field) {
-        self.previous = results(gpu, memory.size()).into();
-        let floats: Vec<_> = memory.indices().iter().map(|&index| f32::from(index) / 255.0).collect();
-        let (texture, rows) = (self.previous.texture(), layout(4 * memory.size().width()));
-        gpu.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&floats), rows, texture.size());
-    }
-
-    /// Starts a program on a few pixels from all over the picture.
-    pub fn probe(&self, gpu: &Gpu, pipeline: &wgpu::RenderPipeline, inputs: &wgpu::Buffer) {
-        let inputs = self.bind_inputs(gpu, inputs, &self.blank);
-        gpu.queue.submit([draw(gpu, pipeline, &inputs, &self.probe, 0..PROBE_SIDE).finish()]);
-    }
-
-    /// Starts a program on some rows of the picture.
-    pub fn draw(&self, gpu: &Gpu, pipeline: &wgpu::RenderPipeline, inputs: &wgpu::Buffer, rows: Range<usize>) {
-        let inputs = self.bind_inputs(gpu, inputs, &self.probe);
-        gpu.queue.submit([draw(gpu, pipeline, &inputs, &self.current, rows).finish()]);
-    }
-
-    fn bind_inputs(&self, gpu: &Gpu, inputs: &wgpu::Buffer, probe: &wgpu::TextureView) -> wgpu::BindGroup {
-        let [source, previous, probe] = [&self.source, &*self.previous, probe].map(wgpu::BindingResource::TextureView);
-        bind(gpu, &gpu.inputs_layout, [inputs.as_entire_binding(), source, previous, probe])
-    }
-
-    /// Fetches the picture, or without one the probe. Returns whether any pixel ran out of fuel.
-    pub async fn read(&self, gpu: &Gpu, picture: Option<&mut Field>, deadline: Deadline) -> Result<bool, CodeError> {
-        let probed = Size::clamped(self.size.width().min(PROBE_SIDE), self.size.height().min(PROBE_SIDE));
-        let (results, part) = if picture.is_some() { (&*self.current, self.size) } else { (&self.probe, probed) };
-        self.fetch(gpu, results, part, picture, deadline).await
-    }
-
-    async fn fetch(
-        &self,
-        gpu: &Gpu,
-        results: &wgpu::TextureView,
-        part: Size,
-        picture: Option<&mut Field>,
-        deadline: Deadline,
-    ) -> Result<bool, CodeError> {
-        let (texels, row_bytes) = (part.width().div_ceil(INDICES_PER_TEXEL), packed_row_bytes(part.width()));
-        let inputs = bind(gpu, &gpu.pack.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(results)]);
-        let mut encoder = draw(gpu, &gpu.pack, &inputs, &self.packed, 0..part.height());
-        let target = wgpu::TexelCopyBufferInfo { buffer: &self.readback, layout: layout(row_bytes) };
-        encoder.copy_texture_to_buffer(self.packed.texture().as_image_copy(), target, extent(texels, part.height()));
-        gpu.queue.submit([encoder.finish()]);
-
-        let used = self.readback.slice(..(row_bytes * part.height()) as u64);
-        gpu.wait_for(deadline, |done| used.map_async(wgpu::MapMode::Read, |_| done())).await?;
-        let bytes = used.get_mapped_range().map_err(|error| gpu.fail(error))?;
-        let rows = || bytes.chunks(row_bytes).map(|row| &row.as_chunks::<4>().0[..texels]);
-        for (indices, row) in
-            picture.into_iter().flat_map(|picture| picture.indices_mut().chunks_mut(part.width())).zip(rows())
+    /// Brings up to date what the program is fed. Returns the textures whose smaller levels are now stale.
+    pub fn feed(&mut self, gpu: &Gpu, plan: &Plan, moment: &Moment, field: &Field) -> Vec<Shared> {
+        if std::mem::replace(&mut self.artwork, moment.artwork.clone()).as_ref().map(Arc::as_ptr)
+            != moment.artwork.as_ref().map(Arc::as_ptr)
         {
-            let (whole, rest) = indices.as_chunks_mut::<INDICES_PER_TEXEL>();
-            whole.iter_mut().zip(row).for_each(|(indices, &[a, b, c, _])| *indices = [a, b, c]);
-            rest.iter_mut().zip(row[texels - 1]).for_each(|(index, packed)| *index = packed);
+            self.fed.remove(&Feed::Picture);
         }
-        let ran_out = rows().any(|row| row.iter().fold(0, |any, texel| any | texel[3]) > 0);
-        drop(bytes);
-        self.readback.unmap();
-        Ok(ran_out)
+        let (mut done, mut written) = (Vec::new(), Vec::new());
+        for feed in plan
+            .inputs()
+            .map(|input| input.feed)
+            .chain(plan.passes.iter().flat_map(|pass| pass.channels))
+            .chain([Feed::Nothing])
+        {
+            if plan.target_of(feed).is_some()
+                || done.contains(&feed)
+                || feeds::is_steady(feed) && self.fed.contains_key(&feed)
+            {
+                continue;
+            }
+            let (size, texels) = feeds::texels(feed, moment, field, plan.is_upside_down);
+            let format = match texels {
+                Texels::Colors(_) => BYTES,
+                Texels::Floats(_) => gpu.float_format,
+                Texels::Indices(_) => TextureFormat::R8Unorm,
+            };
+            let shape = Shape { size, format, has_mipmaps: wants_mipmaps(plan, |own| own == feed) };
+            let texture =
+                self.fed.remove(&feed).filter(|old| old.shape == shape).unwrap_or_else(|| Texture::new(gpu, shape));
+            match texels {
+                Texels::Colors(pixels) => texture.write(gpu, pixels.as_flattened()),
+                Texels::Indices(indices) => texture.write(gpu, indices),
+                Texels::Floats(values) => texture.write(gpu, &gpu.float_texels(&values)),
+            }
+            self.fed.insert(feed, texture.clone());
+            done.push(feed);
+            written.push(texture);
+        }
+        written
+    }
+
+    pub fn size_of(&self, plan: &Plan, feed: Feed) -> Option<Size> {
+        let fed = || self.fed.get(&feed).filter(|_| feed != Feed::Nothing).map(|texture| texture.shape.size);
+        plan.target_of(feed).map(|target| self.shapes[target].size).or_else(fed)
+    }
+
+    pub fn nothing(&self) -> Shared {
+        self.fed[&Feed::Nothing].clone()
+    }
+
+    /// What an input reads now. A target that was never drawn is all zeros.
+    pub fn texture(&mut self, gpu: &Gpu, plan: &Plan, input: &Channel) -> Shared {
+        match plan.target_of(input.feed) {
+            Some(target) => {
+                self.state.targets[target].get_or_insert_with(|| Texture::new(gpu, self.shapes[target])).clone()
+            }
+            None => self.fed[&input.feed].clone(),
+        }
     }
 }

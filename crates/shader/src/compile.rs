@@ -1,21 +1,17 @@
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use scene::code::{CodeError, Slider};
+use std::ops::Range;
+
+use scene::code::{CodeError, Language, MAX_SLIDERS, sliders};
 use scene::{Layer, Preset};
 
-use crate::source::{Source, assemble};
-use crate::{explain, guard};
+use crate::plan::{Module, Plan};
+use crate::{dialects, guard, wgsl};
 
 /// Code that is valid and bounded, ready for any device.
 pub struct Compiled {
-    pub module: naga::Module,
-    pub sliders: Vec<Slider>,
-    pub reads_source: bool,
-    pub reads_previous: bool,
-    /// Counting those of a function once for each call to it.
-    pub loops_in_all: usize,
-    /// What to say if that is more than a software driver can compile.
-    pub too_many_loops: CodeError,
-    /// What to say if a pixel runs out of fuel. There is nothing to say if there are no loops.
+    pub plan: Plan,
+    /// Each with whether it has loops that run on fuel.
+    pub modules: Vec<(naga::Module, bool)>,
+    /// What to say if a pixel runs out of fuel. There is nothing to say if none can.
     pub runaway: Option<CodeError>,
 }
 
@@ -31,28 +27,23 @@ pub fn errors_in(preset: &Preset) -> impl Iterator<Item = (usize, CodeError)> {
 }
 
 pub fn compile(code: &str) -> Result<Compiled, CodeError> {
-    let Source { text, sliders, reads_source, reads_previous } = assemble(code)?;
-    let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| explain::parse_error(code, &error))?;
-    guard::check_types(code, &module)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default())
-        .validate(&module)
-        .map_err(|error| explain::validation_error(code, &module, &error))?;
-    if let Some((unset, _)) = module.overrides.iter().find(|(_, constant)| constant.init.is_none()) {
-        let problem = "this `override` needs a value, or a range in its comment, such as `// 0..1`";
-        return Err(explain::in_code(code, [module.overrides.get_span(unset)], problem));
+    let language = Language::of(code).unwrap_or_default();
+    let sliders = sliders(code, language);
+    if let Some(extra) = sliders.get(MAX_SLIDERS) {
+        return Err(CodeError::at(code, extra.span.clone(), "the code can have at most 128 sliders"));
     }
-    let loops_in_all = guard::check_bulk(code, &module, &info)?;
-    let mut loops = guard::meter_loops(&mut module);
-    loops.sort_by_key(|span| span.to_range().map(|span| span.start));
-    let runaway = (!loops.is_empty()).then(|| {
-        let which = if loops.len() == 1 { "this loop" } else { "this loop, or a later one," };
-        explain::in_code(code, loops, format!("{which} does not end: one pixel may take {} turns in all", guard::FUEL))
-    });
-    let problem = format!(
-        "this has {loops_in_all} loops once every call is written out, and the software graphics driver \
-         can compile only {}; make the repeated calls from one loop",
-        guard::MOST_SOFTWARE_LOOPS
-    );
-    let too_many_loops = explain::in_code(code, [], problem);
-    Ok(Compiled { module, sliders, reads_source, reads_previous, loops_in_all, too_many_loops, runaway })
+    let (plan, unguarded) =
+        if language == Language::Wgsl { wgsl::plan(code, sliders) } else { dialects::plan(code, language, sliders) }?;
+    let (mut modules, mut loops) = (Vec::new(), Vec::<Range<usize>>::new());
+    for Module { mut module, info, origins } in unguarded {
+        let origin = |span: naga::Span| span.to_range().and_then(&origins).unwrap_or(0..0);
+        guard::check_bulk(&module, &info).map_err(|(span, problem)| CodeError::at(code, origin(span), problem))?;
+        let metered = guard::meter_loops(&mut module);
+        modules.push((module, !metered.is_empty()));
+        loops.extend(metered.into_iter().map(origin));
+    }
+    let which = if loops.len() == 1 { "this loop" } else { "this loop, or a later one," };
+    let problem = format!("{which} does not end: one pixel may take {} turns in all", guard::FUEL);
+    let runaway = loops.into_iter().min_by_key(|span| span.start).map(|span| CodeError::at(code, span, problem));
+    Ok(Compiled { plan, modules, runaway })
 }

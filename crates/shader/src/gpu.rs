@@ -30,8 +30,8 @@ impl Deadline {
         CodeError::new(format!("one picture takes over {seconds} s; do less in each loop, or use a smaller canvas"))
     }
 
-    pub fn has_passed(&self) -> bool {
-        self.started.elapsed() > self.patience
+    pub fn check(&self) -> Result<(), CodeError> {
+        if self.started.elapsed() > self.patience { Err(self.error()) } else { Ok(()) }
     }
 }
 
@@ -68,9 +68,8 @@ impl Drop for Lease {
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub inputs_layout: wgpu::BindGroupLayout,
-    pub pack: wgpu::RenderPipeline,
-    pub is_llvmpipe: bool,
+    /// For buffers: the most exact format that it can draw to and filter.
+    pub float_format: wgpu::TextureFormat,
     pub is_webgpu: bool,
     /// Whether it was given up on with work still to do.
     is_stalled: AtomicBool,
@@ -83,7 +82,14 @@ impl Gpu {
         let adapter = system::adapter().await.ok_or_else(|| CodeError::new(system::NO_DRIVER))?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
-        let wanted = wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
+        let required_features = adapter.features()
+            & (wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+        let has_floats = required_features.contains(wgpu::Features::FLOAT32_FILTERABLE)
+            && adapter
+                .get_texture_format_features(wgpu::TextureFormat::Rgba32Float)
+                .allowed_usages
+                .contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let wanted = wgpu::DeviceDescriptor { required_features, required_limits, memory_hints, ..Default::default() };
         let (device, queue) = adapter
             .request_device(&wanted)
             .await
@@ -94,18 +100,24 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, _| _ = on_loss.set("the device was lost".into()));
 
-        let pack = device.create_shader_module(wgpu::include_wgsl!("pack.wgsl"));
-        let pack = pipeline(&device, None, &pack, wgpu::TextureFormat::Rgba8Unorm);
         Ok(Self {
-            inputs_layout: inputs_layout(&device),
-            pack,
-            is_llvmpipe: adapter.get_info().name.contains("llvmpipe"),
+            float_format: if has_floats { wgpu::TextureFormat::Rgba32Float } else { wgpu::TextureFormat::Rgba16Float },
             is_webgpu: adapter.get_info().backend == wgpu::Backend::BrowserWebGpu,
             is_stalled: false.into(),
             device,
             queue,
             fault,
         })
+    }
+
+    /// Each value in all the channels of a pixel of its float format.
+    pub fn float_texels(&self, values: &[f32]) -> Vec<u8> {
+        match self.float_format {
+            wgpu::TextureFormat::Rgba32Float => {
+                values.iter().flat_map(|value| [value.to_ne_bytes(); 4]).flatten().collect()
+            }
+            _ => values.iter().flat_map(|&value| [half::f16::from_f32(value).to_ne_bytes(); 4]).flatten().collect(),
+        }
     }
 
     pub fn is_broken(&self) -> bool {
@@ -137,10 +149,7 @@ impl Gpu {
         ask(Box::new(move || done.store(true, Ordering::Release)));
         while !is_done.load(Ordering::Acquire) {
             self.check()?;
-            if deadline.has_passed() {
-                self.is_stalled.store(true, Ordering::Relaxed);
-                return Err(deadline.error());
-            }
+            deadline.check().inspect_err(|_| self.is_stalled.store(true, Ordering::Relaxed))?;
             system::progress(&self.device).await;
         }
         self.check()
@@ -149,61 +158,4 @@ impl Gpu {
     pub async fn finish_work(&self, deadline: Deadline) -> Result<(), CodeError> {
         self.wait_for(deadline, |done| self.queue.on_submitted_work_done(done)).await
     }
-}
-
-fn inputs_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let texture = |sample_type| wgpu::BindingType::Texture {
-        sample_type,
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
-    let kinds = [
-        wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
-        texture(wgpu::TextureSampleType::Float { filterable: false }),
-        texture(wgpu::TextureSampleType::Uint),
-        texture(wgpu::TextureSampleType::Uint),
-    ];
-    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::FRAGMENT,
-        ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(kinds).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-}
-
-/// A pipeline for a module whose one vertex shader covers the target.
-pub fn pipeline(
-    device: &wgpu::Device,
-    layout: Option<&wgpu::PipelineLayout>,
-    module: &wgpu::ShaderModule,
-    format: wgpu::TextureFormat,
-) -> wgpu::RenderPipeline {
-    let compilation_options = wgpu::PipelineCompilationOptions::default();
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: compilation_options.clone(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options,
-            targets: &[Some(format.into())],
-        }),
-        primitive: wgpu::PrimitiveState::default(),
-        depth_stencil: None,
-        multisample: wgpu::MultisampleState::default(),
-        multiview_mask: None,
-        cache: None,
-    })
 }

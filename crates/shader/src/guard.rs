@@ -2,23 +2,17 @@
 
 use naga::valid::ModuleInfo;
 use naga::{
-    Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal, Module, Span, Statement, Type,
+    Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal, Module, Span, Statement,
     TypeInner,
 };
-use scene::code::CodeError;
-
-use crate::explain::in_code;
 
 /// Loop turns for one pixel. Mesa ends loops without a word at 65,535, so this must run out first.
 pub const FUEL: i32 = 50_000;
-const LARGEST_TYPE_BYTES: u32 = 16 << 10;
 /// Mesa in software takes a few seconds to compile this many, and minutes for a few times more.
-const MOST_OPERATIONS: usize = 32_000;
+const MOST_OPERATIONS: usize = 3_200_000;
 /// The operations that a sine or the like counts as.
 const HEAVY: usize = 20;
-const MOST_LOOPS: usize = 200;
-/// Mesa's llvmpipe takes over twice as long to compile with each further loop: 0.7 s for 12, and 4 s for 14.
-pub const MOST_SOFTWARE_LOOPS: usize = 13;
+const MOST_LOOPS: usize = 2000;
 
 /// Calls `visit` on every statement, innermost first.
 pub fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
@@ -36,17 +30,6 @@ pub fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
     }
 }
 
-pub fn check_types(code: &str, module: &Module) -> Result<(), CodeError> {
-    let is_huge = |ty: &Type| ty.inner.try_size(module.to_ctx()).is_none_or(|bytes| bytes > LARGEST_TYPE_BYTES);
-    let Some((huge, _)) = module.types.iter().find(|(_, ty)| is_huge(ty)) else { return Ok(()) };
-    let array = code.find("array").map(|at| Span::from(at..at + 5));
-    Err(in_code(
-        code,
-        [module.types.get_span(huge)].into_iter().chain(array),
-        "an array or struct can be at most 16 KB",
-    ))
-}
-
 /// How much a function holds once every call in it is written out, as drivers do.
 #[derive(Clone, Copy, Default)]
 struct Bulk {
@@ -54,8 +37,8 @@ struct Bulk {
     loops: usize,
 }
 
-/// Refuses what drivers take too long to compile. Returns how many loops there are in all.
-pub fn check_bulk(code: &str, module: &Module, info: &ModuleInfo) -> Result<usize, CodeError> {
+/// Refuses what drivers take too long to compile.
+pub fn check_bulk(module: &Module, info: &ModuleInfo) -> Result<(), (Span, &'static str)> {
     let mut bulks: Vec<Bulk> = Vec::new();
     // Functions come after those they call.
     for (handle, function) in module.functions.iter() {
@@ -85,11 +68,18 @@ pub fn check_bulk(code: &str, module: &Module, info: &ModuleInfo) -> Result<usiz
         if bulk.operations > MOST_OPERATIONS || bulk.loops > MOST_LOOPS {
             let problem =
                 "this is too much for one pixel once every call is written out; use fewer calls or shorter arrays";
-            return Err(in_code(code, [module.functions.get_span(handle)], problem));
+            return Err((module.functions.get_span(handle), problem));
         }
         bulks.push(bulk);
     }
-    Ok(bulks.iter().map(|bulk| bulk.loops).max().unwrap_or(0))
+    if std::env::var("BULK").is_ok() {
+        eprintln!(
+            "bulk {} {}",
+            bulks.iter().map(|bulk| bulk.operations).max().unwrap_or(0),
+            bulks.iter().map(|bulk| bulk.loops).max().unwrap_or(0)
+        );
+    }
+    Ok(())
 }
 
 /// Makes every loop draw on the pixel's fuel. Returns where the loops are.

@@ -1,178 +1,219 @@
-//! Compiled code on a device, and how one picture of it is drawn without stalling.
+//! Compiled code on a device, and how its passes are drawn without stalling.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use effects::Field;
-use naga::back::pipeline_constants::process_overrides;
-use naga::back::wgsl;
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use scene::code::{CodeError, MAX_SLIDERS, Moment};
+use effects::{Field, Size};
+use scene::code::{Channel, CodeError, Coded, Feed, MAX_SLIDERS, Moment};
 use web_time::Instant;
 
-use crate::canvas::{Canvas, PROBE_SIDE, RESULT_FORMAT};
+use crate::canvas::Canvas;
 use crate::compile::Compiled;
-use crate::gpu::{Deadline, Gpu, pipeline};
-use crate::guard::FUEL;
+use crate::gpu::{Deadline, Gpu};
+use crate::pace::Pace;
+use crate::painter::{Bindings, Painter, load};
+use crate::plan::framed;
+use crate::texture::{BYTES, MARK_BYTES, Shape, Shared, Texture};
+use crate::uniforms::Uniforms;
 
-/// Slow code is drawn in strips that take about this long, well short of any driver's watchdog.
-const STRIP_TIME: Duration = Duration::from_millis(400);
-/// The most pixels in a first strip, and the fewest in any later one unless the probe was slow.
-const FIRST_STRIP_PIXELS: usize = 1 << 14;
-/// In a browser a wait costs a whole frame, so this many ticks of feedback may go ahead without one.
-const MOST_QUEUED: u32 = 3;
-
-/// `demolab_Inputs` in the prelude.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Inputs {
-    resolution: [f32; 2],
-    seed: u32,
-    fuel: i32,
-    pointer: [f32; 3],
-    time: f32,
-    levels: [f32; 8],
-    spectrum: [f32; effects::SPECTRUM_BANDS],
-    sliders: [f32; MAX_SLIDERS],
-}
+const PROBE_SIDE: usize = 16;
 
 pub struct Program {
     pub compiled: Compiled,
-    pipeline: wgpu::RenderPipeline,
-    inputs: wgpu::Buffer,
+    /// For each pass, with its probe. Passes that are alike share one.
+    painters: Vec<Arc<(Painter, Shared)>>,
+    /// For the smaller levels of a texture, by its format.
+    shrinkers: Vec<(wgpu::TextureFormat, Painter)>,
     /// Remembered, because half-typed code may have lost a slider that this program still reads.
     sliders: [f32; MAX_SLIDERS],
-    strip_pixels: usize,
-    smallest_strip: usize,
-    /// Pictures that were started but not waited for.
-    queued: u32,
+    pace: Pace,
 }
 
-/// WebGPU refuses derivatives after a branch, such as the fuel's `break`, unless the text allows them.
-fn lenient_text(module: &naga::Module) -> Option<String> {
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module).ok()?;
-    let (module, info) = process_overrides(module, &info, None, &Default::default()).ok()?;
-    let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty()).ok()?;
-    Some(format!("diagnostic(off, derivative_uniformity);\n{text}"))
+fn copier(gpu: &Gpu, has_loops: bool) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(framed(include_str!("copy.wgsl"), has_loops).into());
+    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }
 
 impl Program {
     pub fn new(gpu: &Gpu, compiled: Compiled) -> Self {
-        let sliders =
-            std::array::from_fn(|i| compiled.sliders.get(i).map_or(0.0, |slider| slider.param.default as f32));
-        let source = match gpu.is_webgpu.then(|| lenient_text(&compiled.module)).flatten() {
-            Some(text) => wgpu::ShaderSource::Wgsl(text.into()),
-            None => wgpu::ShaderSource::Naga(Cow::Owned(compiled.module.clone())),
-        };
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&gpu.inputs_layout)],
-            ..Default::default()
-        });
-        let inputs = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: size_of::<Inputs>() as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        Self {
-            compiled,
-            pipeline: pipeline(&gpu.device, Some(&layout), &module, RESULT_FORMAT),
-            inputs,
-            sliders,
-            strip_pixels: FIRST_STRIP_PIXELS,
-            smallest_strip: FIRST_STRIP_PIXELS,
-            queued: 0,
+        let (plan, mut painters) = (&compiled.plan, Vec::<Arc<(Painter, Shared)>>::new());
+        let modules: Vec<_> = compiled.modules.iter().map(|(module, _)| load(gpu, module)).collect();
+        for pass in &plan.passes {
+            let is_float = plan.targets[pass.target].is_float;
+            let alike = plan
+                .passes
+                .iter()
+                .zip(&painters)
+                .find(|(other, _)| (other.module, plan.targets[other.target].is_float) == (pass.module, is_float));
+            painters.push(alike.map(|(_, painter)| painter.clone()).unwrap_or_else(|| {
+                let (module, format) = (
+                    pass.module.map_or_else(|| copier(gpu, true), |module| modules[module].clone()),
+                    if is_float { gpu.float_format } else { BYTES },
+                );
+                let probe = Texture::new(gpu, Shape { format, ..Shape::bytes(Size::clamped(PROBE_SIDE, PROBE_SIDE)) });
+                Arc::new((Painter::new(gpu, &module, format, &pass.inputs), probe))
+            }));
+        }
+        let sliders = std::array::from_fn(|i| plan.sliders.get(i).map_or(0.0, |slider| slider.param.default as f32));
+        Self { compiled, painters, shrinkers: Vec::new(), sliders, pace: Pace::new(usize::MAX, Duration::ZERO) }
+    }
+
+    /// Draws each of its smaller levels from the one before.
+    fn shrink(&mut self, gpu: &Gpu, texture: &Texture, nothing: &Texture) {
+        let Shape { size, format, .. } = texture.shape;
+        for (level, pair) in (1..).zip(texture.levels.windows(2)) {
+            if self.shrinkers.iter().all(|(own, _)| *own != format) {
+                self.shrinkers
+                    .push((format, Painter::new(gpu, &copier(gpu, false), format, &[Channel::from(Feed::Below)])));
+            }
+            let mut uniforms: Uniforms = bytemuck::Zeroable::zeroed();
+            (uniforms.resolution, uniforms.mark) =
+                ([size.width(), size.height()].map(|side| (side >> level).max(1) as f32), texture.shape.mark());
+            let bindings = Bindings { uniforms, witness: &nothing.whole, probe: &nothing.whole, inputs: &[&pair[0]] };
+            self.shrinkers
+                .iter()
+                .filter(|(own, _)| *own == format)
+                .for_each(|(_, painter)| painter.draw(gpu, &bindings, &pair[1], None));
         }
     }
 
-    fn set_inputs(&mut self, gpu: &Gpu, canvas: &Canvas, moment: &Moment, fuel: i32) {
-        for (value, slider) in self.sliders.iter_mut().zip(&self.compiled.sliders) {
+    /// Gets the canvas ready for a tick, and returns what its passes have in common.
+    fn begin(&mut self, gpu: &Gpu, canvas: &mut Canvas, moment: &Moment, field: &Field) -> Result<Uniforms, CodeError> {
+        let plan = &self.compiled.plan;
+        for (value, slider) in self.sliders.iter_mut().zip(&plan.sliders) {
             *value = moment.slider(slider.variable()).unwrap_or(*value);
         }
-        let inputs = Inputs {
-            resolution: [canvas.size.width() as f32, canvas.size.height() as f32],
-            seed: moment.seed,
-            fuel,
-            pointer: moment.pointer,
-            time: moment.time(),
-            levels: std::array::from_fn(|i| moment.signals.levels.get(i).copied().unwrap_or(0.0)),
-            spectrum: moment.signals.spectrum,
-            sliders: self.sliders,
-        };
-        gpu.queue.write_buffer(&self.inputs, 0, bytemuck::bytes_of(&inputs));
+        canvas.begin(gpu, plan, moment)?;
+        let mut uniforms = Uniforms::new(moment, self.sliders);
+        // Buffers are set up on frame 0, so that must come whenever they are blank.
+        if plan.has_feedback() {
+            uniforms.frame = (canvas.state.frames - 1) as f32;
+        }
+        canvas.feed(gpu, plan, moment, field).iter().for_each(|texture| self.shrink(gpu, texture, &canvas.nothing()));
+        Ok(uniforms)
     }
 
-    async fn read(
+    /// Returns a function that starts the pass: on some rows of a texture, or with none on a few pixels from all over.
+    fn prepare(
         &self,
         gpu: &Gpu,
-        canvas: &Canvas,
-        picture: Option<&mut Field>,
-        deadline: Deadline,
-    ) -> Result<(), CodeError> {
-        let ran_out = canvas.read(gpu, picture, deadline).await?;
-        self.compiled.runaway.clone().filter(|_| ran_out).map_or(Ok(()), Err)
+        canvas: &mut Canvas,
+        number: usize,
+        mut uniforms: Uniforms,
+    ) -> impl Fn(&Gpu, Option<(&Texture, std::ops::Range<usize>)>) + use<> {
+        let (plan, painter) = (&self.compiled.plan, self.painters[number].clone());
+        let (pass, nothing) = (&plan.passes[number], canvas.nothing());
+        let (shape, witness) = (canvas.shapes[pass.target], canvas.state.witness.clone().unwrap_or(nothing.clone()));
+        let sides = |size: Size| [size.width() as f32, size.height() as f32, 1.0, 0.0];
+        uniforms.resolution = [shape.size.width() as f32, shape.size.height() as f32];
+        (uniforms.mark, uniforms.witness_mark) = (shape.mark(), witness.shape.mark());
+        (uniforms.pass_index, uniforms.is_picture) = (number as f32, f32::from(pass.target + 1 == plan.targets.len()));
+        uniforms.channel_sizes = pass.channels.map(|feed| canvas.size_of(plan, feed).map_or([0.0; 4], sides));
+        let inputs: Vec<_> = pass.inputs.iter().map(|input| canvas.texture(gpu, plan, input)).collect();
+        move |gpu, part| {
+            let ((painter, probe), inputs) =
+                (&*painter, &inputs.iter().map(|texture| &texture.whole).collect::<Vec<_>>());
+            let bindings = Bindings { uniforms, witness: &witness.whole, probe: &nothing.whole, inputs };
+            match part {
+                Some((target, rows)) => {
+                    painter.draw(gpu, &Bindings { probe: &probe.whole, ..bindings }, &target.levels[0], Some(rows))
+                }
+                None => painter.draw(gpu, &bindings, &probe.whole, None),
+            }
+        }
     }
 
-    /// Finds out on a few pixels whether the driver takes the program, whether its loops end, and how slow it is.
+    /// Finds out on a few pixels whether the driver takes the program, and how slow it is.
     pub async fn try_out(
         &mut self,
         gpu: &Gpu,
-        canvas: &Canvas,
         moment: &Moment,
+        field: &Field,
         patience: Duration,
     ) -> Result<(), CodeError> {
+        let mut canvas = Canvas::default();
+        let (mut uniforms, passes) = (self.begin(gpu, &mut canvas, moment, field)?, self.painters.len());
         // Drivers finish compiling at the first draw. With no fuel that is all it waits for, however long it takes.
-        self.set_inputs(gpu, canvas, moment, 0);
-        canvas.probe(gpu, &self.pipeline, &self.inputs);
-        canvas.read(gpu, None, Deadline::after(Duration::MAX)).await?;
+        let fuel = std::mem::take(&mut uniforms.fuel);
+        (0..passes).for_each(|pass| self.prepare(gpu, &mut canvas, pass, uniforms)(gpu, None));
+        gpu.finish_work(Deadline::after(Duration::MAX)).await?;
 
         let (started, deadline) = (Instant::now(), Deadline::after(patience));
-        self.set_inputs(gpu, canvas, moment, FUEL);
-        canvas.probe(gpu, &self.pipeline, &self.inputs);
-        self.read(gpu, canvas, None, deadline).await?;
+        uniforms.fuel = fuel;
+        (0..passes).for_each(|pass| self.prepare(gpu, &mut canvas, pass, uniforms)(gpu, None));
+        gpu.finish_work(deadline).await?;
         // Even a device that did hundreds of such probes at once would not be done in time.
-        if started.elapsed() > patience / 8 && canvas.size.area() > 64 * PROBE_SIDE * PROBE_SIDE {
+        if started.elapsed() > patience / 8 && moment.size.area() > 64 * PROBE_SIDE * PROBE_SIDE {
             return Err(deadline.error());
         }
-        let fits = (PROBE_SIDE * PROBE_SIDE) as f64 * STRIP_TIME.div_duration_f64(started.elapsed());
-        self.smallest_strip = (fits as usize).clamp(1, FIRST_STRIP_PIXELS);
-        self.strip_pixels = self.smallest_strip;
+        self.pace = Pace::new(PROBE_SIDE * PROBE_SIDE, started.elapsed());
         Ok(())
     }
 
     pub async fn draw(
         &mut self,
         gpu: &Gpu,
-        canvas: &Canvas,
-        moment: &Moment,
-        mut picture: Option<&mut Field>,
+        canvas: &mut Canvas,
+        (moment, field): (&Moment, &Field),
+        picture: Option<&mut Coded>,
         deadline: Deadline,
     ) -> Result<(), CodeError> {
-        self.set_inputs(gpu, canvas, moment, FUEL);
-        if self.compiled.runaway.is_some() {
-            canvas.probe(gpu, &self.pipeline, &self.inputs);
-        }
-        let (width, height, mut top) = (canvas.size.width(), canvas.size.height(), 0);
-        while top < height {
-            if deadline.has_passed() {
-                return Err(deadline.error());
+        self.pace.begin_tick();
+        let uniforms = self.begin(gpu, canvas, moment, field)?;
+        let is_picture_unused = picture.is_none() && !self.compiled.plan.reads(Feed::Previous);
+        for number in 0..self.painters.len() - usize::from(is_picture_unused) {
+            let pass = &self.compiled.plan.passes[number];
+            let (target, has_loops) = (pass.target, pass.module.is_some_and(|module| self.compiled.modules[module].1));
+            let (start, texture) = (self.prepare(gpu, canvas, number, uniforms), canvas.free_texture(gpu, target));
+            if has_loops {
+                start(gpu, None);
             }
-            let (strip_started, rows) = (Instant::now(), top..(top + self.strip_pixels.div_ceil(width)).min(height));
-            canvas.draw(gpu, &self.pipeline, &self.inputs, rows.clone());
-            match picture.take_if(|_| rows.end == height) {
-                Some(picture) => self.read(gpu, canvas, Some(picture), deadline).await?,
-                None if rows.len() == height && self.queued < MOST_QUEUED => {
-                    self.queued += 1;
-                    break;
+            let (width, height, mut top) = (texture.shape.size.width(), texture.shape.size.height(), 0);
+            while top < height {
+                if self.pace.is_full() {
+                    gpu.finish_work(deadline).await.map(|()| self.pace.waited())?;
                 }
-                None => gpu.finish_work(deadline).await?,
+                deadline.check()?;
+                let rows = top..top + self.pace.book(width, height - top);
+                top = rows.end;
+                start(gpu, Some((&texture, rows)));
             }
-            let room = STRIP_TIME.div_duration_f64(strip_started.elapsed() / (std::mem::take(&mut self.queued) + 1));
-            let fits = ((rows.len() * width) as f64 * room.min(16.0)) as usize;
-            self.strip_pixels = fits.max(if room > 1.0 { self.strip_pixels } else { self.smallest_strip });
-            top = rows.end;
+            self.shrink(gpu, &texture, &canvas.nothing());
+            (canvas.state.targets[target], canvas.state.witness) = (Some(texture.clone()), Some(texture));
         }
+        match picture.zip(canvas.state.witness.as_ref()) {
+            Some((picture, drawn)) => self.fetch(gpu, drawn, &mut canvas.readback, picture, deadline).await?,
+            None if self.pace.queue() => gpu.finish_work(deadline).await?,
+            None => return Ok(()),
+        }
+        self.pace.waited();
         Ok(())
+    }
+
+    async fn fetch(
+        &self,
+        gpu: &Gpu,
+        drawn: &Texture,
+        buffer: &mut Option<wgpu::Buffer>,
+        picture: &mut Coded,
+        deadline: Deadline,
+    ) -> Result<(), CodeError> {
+        let (Compiled { plan, runaway, .. }, size, mut has_run_out) = (&self.compiled, picture.size(), false);
+        let take = |y: usize, row: &[[u8; 4]]| {
+            has_run_out |= runaway.is_some() && row.iter().fold(false, |any, pixel| any | (*pixel == MARK_BYTES));
+            let start = size.width() * if plan.is_upside_down { size.height() - 1 - y } else { y };
+            match picture {
+                Coded::Colors(image) => image.pixels_mut()[start..][..row.len()].copy_from_slice(row),
+                Coded::Field(field) => to_indices(row, &mut field.indices_mut()[start..]),
+            }
+        };
+        drawn.read(gpu, buffer, deadline, take).await?;
+        runaway.clone().filter(|_| has_run_out).map_or(Ok(()), Err)
+    }
+}
+
+fn to_indices(places: &[[u8; 4]], indices: &mut [u8]) {
+    for (index, &bytes) in indices.iter_mut().zip(places) {
+        *index = (f32::from_be_bytes(bytes) * 255.0 + 0.5) as u8;
     }
 }

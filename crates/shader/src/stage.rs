@@ -3,7 +3,7 @@ use std::time::Duration;
 use async_channel::{Receiver, TryRecvError};
 use async_lock::Semaphore;
 use effects::Field;
-use scene::code::{CodeError, Moment, Stage};
+use scene::code::{CodeError, Coded, Feed, Moment, Stage};
 use web_time::Instant;
 
 use crate::compile::compile;
@@ -85,7 +85,19 @@ impl Stage for Shader {
     }
 
     fn has_feedback(&self) -> bool {
-        self.rigs.last().is_some_and(|rig| rig.program.compiled.reads_previous)
+        self.rigs.last().is_some_and(|rig| rig.plan().has_feedback())
+    }
+
+    fn reads_below(&self) -> bool {
+        self.rigs.last().is_some_and(|rig| rig.plan().reads(Feed::Below))
+    }
+
+    fn makes_field(&self) -> bool {
+        self.rigs.last().is_none_or(|rig| rig.plan().makes_field)
+    }
+
+    fn bytes_per_pixel(memory: &Memory) -> u64 {
+        memory.bytes_per_pixel
     }
 
     fn memory(&self) -> Option<Memory> {
@@ -98,7 +110,7 @@ impl Stage for Shader {
         running.recall(memory)
     }
 
-    async fn run(&mut self, moment: &Moment, source: &Field, mut picture: Option<&mut Field>) -> Result<(), CodeError> {
+    async fn run(&mut self, moment: &Moment, source: &Field, mut picture: Option<&mut Coded>) -> Result<(), CodeError> {
         let (Some(mut rig), deadline) = (self.rigs.pop(), Deadline::after(self.patience)) else { return Ok(()) };
         if let Some(earlier) = self.rigs.last_mut().filter(|_| rig.is_new()) {
             rig.inherit(earlier, moment.tick, deadline).await;
@@ -126,7 +138,12 @@ mod tests {
             tick: 0,
             size: Size::clamped(4, 2),
             seed: 1,
-            pointer: [0.0; 3],
+            pointer: None,
+            mouse: Default::default(),
+            phase: 0.0,
+            palette: effects::Effect::BLANK.palette().table(),
+            artwork: None,
+            below: None,
             signals: Default::default(),
             sliders: Vec::new(),
         };
@@ -134,10 +151,10 @@ mod tests {
         shader.begin_load("fn pixel(p: vec2f) -> f32 { return 0.2; }", &moment, &source).unwrap();
         block_on(shader.finish_load(Duration::MAX)).unwrap();
         for _ in 0..2 {
-            let mut picture = source.clone();
+            let mut picture = Coded::Field(source.clone());
             shader.rigs[0].gpu.device.destroy();
             block_on(shader.run(&moment, &source, Some(&mut picture))).unwrap();
-            assert_eq!(picture.indices(), [51; 8]);
+            assert!(matches!(picture, Coded::Field(field) if field.indices() == [51; 8]));
         }
     }
 }

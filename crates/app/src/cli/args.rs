@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use effects::Size;
 
 const TERMS: &str = "\
-PRESET is a built-in name or any effect or filter (see `demolab list`), a .json or .wgsl file,
+PRESET is a built-in name or any effect or filter (see `demolab list`), a .json file, a shader,
 `-` for JSON on standard input, a picture that demolab exported, or a share code or link.
 PALETTE is a built-in name, a palette file, any picture or text with colours in it, or typed
 colours, a CSS gradient or a Coolors link.";

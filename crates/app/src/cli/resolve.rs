@@ -49,7 +49,7 @@ impl Resolved {
             (by_layer.nth(place).unwrap_or(&self.sources[0]), self.preset.layer_prefix(place));
         match (error.place, form) {
             (None, _) => format!("{name}: {layer}{error}"),
-            (_, Some(Form::Wgsl)) => format!("{name}:{error}"),
+            (_, Some(Form::Code)) => format!("{name}:{error}"),
             _ => format!("{name}:{layer}{error} (counting within the preset's code)"),
         }
     }
@@ -76,17 +76,19 @@ impl Resolved {
             preset.set(name, value).context("--set")?;
         }
         if let Some(argument) = &changes.palette {
-            top(preset, |kind| kind.has_palette())
-                .context("--palette: no layer has a palette")?
+            top(preset, Layer::uses_palette)
+                .context("--palette: no layer has a palette; --over recolor gives any picture one")?
                 .palette
                 .recolor(palette(argument)?);
         }
         if let Some(seed) = changes.seed {
-            top(preset, |kind| kind.effect().is_some()).context("--seed: no layer has a seed")?.seed = seed;
+            top(preset, |layer| layer.kind().effect().is_some()).context("--seed: no layer has a seed")?.seed = seed;
         }
         if let Some(path) = &changes.image {
-            let place = preset.layers().iter().rposition(|layer| layer.kind().takes_artwork());
-            let place = place.context("--image: no layer takes a picture; fire, smoke, title and image do")?;
+            let place = preset.layers().iter().rposition(Layer::uses_artwork);
+            let place = place.context(
+                "--image: no layer takes a picture; fire, smoke, title and image do, and code that reads one",
+            )?;
             let input = Input::file(path)?;
             preset.set_artwork(place, input.artwork()?.into()).context("--image")?;
         }
@@ -115,8 +117,8 @@ pub fn files_of(changes: &Changes) -> impl Iterator<Item = &Path> {
         .flatten()
 }
 
-fn top(preset: &mut Preset, is_wanted: fn(Kind) -> bool) -> Option<&mut Layer> {
-    preset.layers_mut().iter_mut().rfind(|layer| is_wanted(layer.kind()))
+fn top(preset: &mut Preset, is_wanted: fn(&Layer) -> bool) -> Option<&mut Layer> {
+    preset.layers_mut().iter_mut().rfind(|layer| is_wanted(layer))
 }
 
 /// A file, unless the argument can only be a mistyped name.

@@ -94,7 +94,9 @@ fn presets_in(argument: &Path) -> Result<Vec<PathBuf>> {
     }
     let is_preset = |path: &PathBuf| {
         path.extension().is_some_and(|ending| {
-            ["json", "wgsl", "png", "apng", "gif"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+            ["json", "wgsl", "glsl", "frag", "fs", "png", "apng", "gif"]
+                .iter()
+                .any(|known| ending.eq_ignore_ascii_case(known))
         })
     };
     let entries = argument.read_dir().with_context(|| format!("cannot read {}", argument.display()))?;

@@ -1,5 +1,6 @@
 //! What people hand over, by argument, dialog, drop or paste, told apart by its content.
 
+mod code;
 mod picture;
 mod svg;
 
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use image::RgbaImage;
 use palette::files::{Found, Pixels};
-use scene::{ArtworkFile, Kind, MAX_PRESET_BYTES, Preset, share};
+use scene::code::{Language, shadertoy};
+use scene::{ArtworkFile, MAX_PRESET_BYTES, Preset, share};
 
 use crate::{fonts, platform};
 
@@ -26,8 +28,10 @@ const SOUND_ENDINGS: [&str; 11] = ["wav", "flac", "mp3", "ogg", "oga", "opus", "
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     Json,
-    Wgsl,
-    /// A share code, or a picture that carries one.
+    /// In any language. Drafts know it by the first that there was.
+    #[serde(rename = "wgsl")]
+    Code,
+    /// What is never written back: a share code, a picture that carries one, or another program's JSON.
     Shared,
 }
 
@@ -82,11 +86,14 @@ impl Input {
     }
 
     fn form(&self, text: &str) -> Option<Form> {
-        // A preset's code has `fn pixel` in it too.
-        if text.trim_start().starts_with('{') || text.contains("\"effect\":") && self.ending() != "wgsl" {
+        let is_named_as_code = code::ENDINGS.contains(&&*self.ending());
+        // A preset's code looks like code too.
+        if shadertoy::is_in(text) && !text.contains("\"effect\":") {
+            Some(Form::Shared)
+        } else if text.trim_start().starts_with('{') || text.contains("\"effect\":") && !is_named_as_code {
             Some(Form::Json)
-        } else if self.ending() == "wgsl" || text.contains("fn pixel") {
-            Some(Form::Wgsl)
+        } else if self.ending() == "wgsl" || text.contains("fn pixel") || Language::of(text).is_some() {
+            Some(Form::Code)
         } else {
             share::is_in(text).then_some(Form::Shared)
         }
@@ -161,16 +168,17 @@ impl Input {
         ensure!(self.bytes.len() < MOST_BYTES_READ, "a preset can be at most 16 MB");
         let (text, is_malformed) = palette::decode_text(&self.bytes);
         let text = unfenced(&text);
-        let form = self.form(text).unwrap_or(Form::Json);
+        let form =
+            self.form(text).unwrap_or(if code::ENDINGS.contains(&&*self.ending()) { Form::Code } else { Form::Json });
         let preset = match form {
+            Form::Shared if shadertoy::is_in(text) => shadertoy::read(text)?,
             Form::Shared => return Ok((share::decode(text)?, form)),
             Form::Json => Preset::from_json(text)?,
-            Form::Wgsl => {
-                let mut preset = Preset::new(Kind::BLANK);
-                preset.name = format!("{:.200}", self.stem());
-                preset.layers_mut()[0].set_code(Some(text))?;
-                preset
+            // Other encodings do no harm in a shader's comments.
+            Form::Code if Language::of(text).is_some_and(|language| language != Language::Wgsl) => {
+                return Ok((code::read(self, text)?, form));
             }
+            Form::Code => code::read(self, text)?,
         };
         ensure!(!is_malformed, "some of its letters are in an older encoding; save it as UTF-8");
         Ok((preset, form))

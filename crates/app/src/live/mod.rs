@@ -234,6 +234,10 @@ impl Live {
         if self.typed.replace(view.preset.clone()).is_some_and(|typed| has_retyped_code(&typed, &view.preset)) {
             self.compile_at = Some(now + TYPING_PAUSE);
         }
+        // A number that is dragged never pauses, so it is compiled whenever the last try has ended.
+        if ctx.dragged_id().is_some() && !engine.is_busy() && self.frame.as_ref().is_some_and(|frame| frame.is_ready) {
+            self.compile_at = self.compile_at.map(|_| now);
+        }
         if *is_paused {
             self.pace.stop();
         }

@@ -89,6 +89,7 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (key(Modifiers::NONE, Key::L), Action::ToggleTimeline),
     (key(Modifiers::NONE, Key::F1), Action::Shortcuts),
     (key(Modifiers::NONE, Key::F2), Action::ToggleCode),
+    (key(Modifiers::NONE, Key::F11), Action::FullScreen),
     (key(Modifiers::COMMAND, Key::N), Action::New),
     (key(Modifiers::COMMAND, Key::O), Action::Open),
     (key(Modifiers::COMMAND, Key::S), Action::Save),
@@ -183,7 +184,7 @@ pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
             let found = SHORTCUTS
                 .iter()
                 .find(|(shortcut, _)| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers));
-            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2)
+            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F11)
                 || has_own_undo && matches!(key, Key::Z | Key::Y);
             let action = found.filter(|_| !(is_text || is_on_button && key == Key::Space)).map(|&(_, action)| action);
             actions.extend(action);

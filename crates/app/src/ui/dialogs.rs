@@ -17,8 +17,16 @@ const STOP_KEYS: [(&str, &str); 8] = [
     ("Ctrl+C, Ctrl+V", "Copy and paste the colour"),
     ("Delete", "Delete"),
 ];
-const CODE_KEYS: [(&str, &str); 3] =
-    [("Tab, Shift+Tab", "Indent and outdent"), ("Ctrl+/", "Toggle comment"), ("Esc", "Leave the editor")];
+const CODE_KEYS: [(&str, &str); 8] = [
+    ("Tab, Shift+Tab", "Complete a name, indent and outdent"),
+    ("Ctrl+/", "Toggle comment"),
+    ("Ctrl+D", "Duplicate the line"),
+    ("Alt+↑ ↓", "Move the line"),
+    ("Ctrl+F", "Find and replace"),
+    ("Ctrl+drag", "Change a number"),
+    ("F4", "Make a slider of a number"),
+    ("Esc", "Leave the editor"),
+];
 const LAYER_KEYS: [(&str, &str); 5] = [
     ("↑ ↓", "Select; with Alt, move"),
     ("Double-click", "Rename"),

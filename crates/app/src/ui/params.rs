@@ -8,7 +8,7 @@ use super::fields::Number;
 use super::icons::Icon;
 use super::motion::{Pulse, motion_ui};
 use super::slider::{self, Swing, label_ui};
-use super::source::{FontPicker, source_ui};
+use super::source::{FontPicker, artwork_ui, source_ui};
 use super::timeline::Keyer;
 use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal, send, warning_ui};
 use super::{Action, Command, theme};
@@ -93,7 +93,10 @@ pub fn params_ui(
         let params: Vec<_> =
             layer.code().iter().flat_map(|code| code.sliders()).cloned().chain(kind.own_params().cloned()).collect();
         let is_of_source = |param: &Param| kind.effect().is_some_and(|effect| effect.need(param).is_some());
-        slider_warnings_ui(ui, layer);
+        code_warnings_ui(ui, layer);
+        if !kind.takes_artwork() && (layer.uses_artwork() || layer.artwork().is_some()) {
+            ui.horizontal(|ui| artwork_ui(ui, layer, commands));
+        }
         for group in params.chunk_by(|a, b| a.group == b.group) {
             ui.add_space(10.0);
             caption_ui(ui, group[0].group);
@@ -108,7 +111,7 @@ pub fn params_ui(
             }
         }
         ui.add_space(10.0);
-        if params.is_empty() {
+        if params.is_empty() && layer.code().is_none() {
             ui.weak(format!(
                 "{} has no picture of its own. Open Code, and what you write is the picture.",
                 kind.title()
@@ -127,7 +130,7 @@ fn kind_ui(ui: &mut Ui, layer: &mut Layer, place: Place, commands: &mut Vec<Comm
     menu(&opener_ui(ui, kind.title()).accessible_name("Effect of the layer"), |ui| kinds_ui(ui, alike, kind, commands));
     match kind {
         Kind::Filter(filter) => _ = ui.add(egui::Label::new(RichText::new(filter.help).small().weak()).truncate()),
-        Kind::Effect(_) if place == Place::Above => from_right(ui, |ui| {
+        Kind::Effect(_) if place == Place::Above && !layer.is_filter() => from_right(ui, |ui| {
             choose_ui(ui, layer, &BLEND);
             ui.weak("blend");
         }),
@@ -152,6 +155,17 @@ fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now, keyer: &mut
         ui.horizontal(|ui| {
             label_ui(ui, &param.label).on_hover_text(&*param.help);
             choose_ui(ui, layer, param);
+        });
+        return;
+    }
+    if let Some(code) = layer.code().filter(|code| !code.menu(param).is_empty()).cloned() {
+        let choices: Vec<_> =
+            code.menu(param).iter().map(|(value, name)| (*value, &name[..name.floor_char_boundary(24)])).collect();
+        ui.horizontal(|ui| {
+            label_ui(ui, &param.label).on_hover_text(&*param.help);
+            keyer.edit(layer, param, |value| {
+                reveal(&choice_ui(ui, value, &choices).accessible_name(format!("Choose {}", param.name)))
+            });
         });
         return;
     }
@@ -193,8 +207,8 @@ fn first_depth(param: &Param) -> f64 {
     ((param.max - param.min) / 8.0 * scale).ceil() / scale
 }
 
-fn slider_warnings_ui(ui: &mut Ui, layer: &mut Layer) {
-    layer.slider_warnings().into_iter().for_each(|warning| warning_ui(ui, warning));
+fn code_warnings_ui(ui: &mut Ui, layer: &mut Layer) {
+    layer.code_warnings().into_iter().for_each(|warning| warning_ui(ui, warning));
     if layer.lost_sliders().next().is_some() && ui.button("Forget those settings").clicked() {
         layer.forget_lost_sliders();
     }

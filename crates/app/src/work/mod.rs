@@ -227,7 +227,7 @@ impl Work {
     pub fn follow_file(&mut self, on_disk: Preset) -> Result<()> {
         let Origin { saved, home: Home::File(_, form) } = self.origin().clone() else { return Ok(()) };
         let code = |preset: &Preset| preset.layers()[document::code_place(preset)].code().cloned();
-        let same = |a: &Preset, b: &Preset| if form == Form::Wgsl { code(a) == code(b) } else { a == b };
+        let same = |a: &Preset, b: &Preset| if form == Form::Code { code(a) == code(b) } else { a == b };
         let has_edits = !same(self.preset(), &saved) && !same(self.preset(), &on_disk);
         self.conflict = (!same(&on_disk, &saved)).then_some(on_disk);
         if has_edits { Ok(()) } else { self.resolve_conflict(true) }
@@ -236,7 +236,7 @@ impl Work {
     /// Ends a conflict in favour of the file or of the edits.
     pub fn resolve_conflict(&mut self, takes_file: bool) -> Result<()> {
         let Some(on_disk) = self.conflict.take() else { return Ok(()) };
-        let is_code = matches!(self.origin().home, Home::File(_, Form::Wgsl));
+        let is_code = matches!(self.origin().home, Home::File(_, Form::Code));
         if takes_file {
             self.edit(|document| document.take_from_file(&on_disk, is_code))?;
         }

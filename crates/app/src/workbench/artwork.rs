@@ -49,8 +49,9 @@ impl Workbench {
     /// Asks what a loose picture is for.
     pub(super) fn loose_picture_ui(&mut self, ctx: &Context) -> Result<()> {
         let Some(picture) = &self.loose_picture else { return Ok(()) };
-        let kind = self.panels.selected(&mut self.work).kind();
-        let own = kind.effect().filter(|effect| effect.source.takes_artwork);
+        let layer = self.panels.selected(&mut self.work);
+        let (kind, has_palette) = (layer.kind(), layer.uses_palette());
+        let own = kind.effect().filter(|_| layer.uses_artwork());
         let mut uses = Vec::from_iter(own.map(|_| (Use::Source, format!("Use it in the {} layer", kind.name()))));
         for (effect, words) in [
             (Effect::FIRE, "Burn it, in a new layer"),
@@ -61,9 +62,7 @@ impl Workbench {
                 (own != Some(effect) || effect == Effect::IMAGE).then(|| (Use::NewLayer(effect), words.into())),
             );
         }
-        uses.extend(
-            (picture.palettes.is_some() && kind.has_palette()).then(|| (Use::Palette, "Take its palette".into())),
-        );
+        uses.extend((picture.palettes.is_some() && has_palette).then(|| (Use::Palette, "Take its palette".into())));
         let Some(answer) = dialogs::choice_ui(ctx, "What is this picture for?", &picture.name, &uses) else {
             return Ok(());
         };

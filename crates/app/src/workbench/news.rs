@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use egui::{Context, Event};
 use palette::{Color, Ramp};
+use scene::code::shadertoy;
 use scene::share;
 
 use super::Workbench;
@@ -42,7 +43,8 @@ impl Workbench {
             self.transfers.take_pasted_picture(image);
         }
         let is_typing = ctx.text_edit_focused();
-        let is_ours = |text: &str| !is_typing || !text.contains("fn ") && share::decode(text).is_ok();
+        let is_ours =
+            |text: &str| !is_typing || shadertoy::is_in(text) || !text.contains("fn ") && share::decode(text).is_ok();
         let pasted = ctx.input_mut(|input| {
             input.events.extract_if(.., |event| matches!(event, Event::Paste(text) if is_ours(text))).next()
         });
@@ -83,16 +85,22 @@ impl Workbench {
         change: impl FnOnce(&mut super::Panels, &mut palette::Palette),
     ) -> Result<()> {
         let place = self.panels.layers.place(self.work.preset());
-        let kind = self.work.preset().layers()[place].kind();
-        ensure!(kind.has_palette(), "{} has no palette. Select a layer that has one.", kind.title());
+        let layer = &self.work.preset().layers()[place];
+        let subject = if layer.code().is_some() { "This code" } else { layer.kind().title() };
+        ensure!(layer.uses_palette(), "{subject} has no palette. Select a layer that has one, or add Recolor.");
         self.work.edit(|document| change(&mut self.panels, &mut document.preset.layers_mut()[place].palette));
         Ok(())
     }
 
     pub(super) fn take_arrival(&mut self, ctx: &Context, arrival: Arrival) -> Result<()> {
         match arrival {
+            // By itself it would have nothing to work on.
+            Arrival::Preset(preset, Form::Code, _) if preset.layers()[0].is_filter() => {
+                notices::news(ctx, format!("Added the filter {:.60}", preset.name));
+                self.run(ctx, Command::AddLayers(preset.layers().to_vec()))?;
+            }
             Arrival::Preset(preset, form, path) => {
-                self.panels.is_coding |= form == Form::Wgsl;
+                self.panels.is_coding |= form == Form::Code;
                 notices::news(ctx, format!("Opened {:.60}", preset.name));
                 self.work.open(Opening::read(preset, form, path));
             }

@@ -5,7 +5,7 @@ use scene::{Layer, LayerId, Preset, Signals};
 
 use crate::live::Live;
 use crate::music::Deck;
-use crate::ui::editor::Editor;
+use crate::ui::editor::{Editor, Showing};
 use crate::ui::gallery::{Gallery, Open, Thumbnails};
 use crate::ui::layers::{Layers, Picker};
 use crate::ui::motion::Pulse;
@@ -67,6 +67,7 @@ pub struct Panels {
     is_bottom_tall: bool,
     /// Whether this frame has the editor in it.
     has_shown_code: bool,
+    was_typing: bool,
     /// The index that the pointer is on in the picture.
     pointed: Option<u8>,
 }
@@ -109,6 +110,7 @@ impl Panels {
             is_timing: false,
             is_bottom_tall: false,
             has_shown_code: false,
+            was_typing: false,
             pointed: None,
         }
     }
@@ -175,7 +177,13 @@ impl Panels {
 
     fn full_screen_ui(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let window = ui.max_rect();
+        self.has_shown_code = self.is_coding;
         self.picture_ui(ui, desk, window, false);
+        // The first Escape only leaves the text.
+        let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
+        if self.is_coding {
+            self.editor_ui(&mut ui.new_child(UiBuilder::new().max_rect(window.shrink(16.0))), desk);
+        }
         // A touch screen has no Escape.
         if !canvas::hide_still_pointer(ui) {
             let corner =
@@ -183,7 +191,8 @@ impl Panels {
             send(ui.new_child(corner).button(Action::LeaveFullScreen.title()), Action::LeaveFullScreen, desk.commands);
         }
         let is_leaving = |input: &egui::InputState| {
-            input.key_pressed(Key::Escape) || input.pointer.button_double_clicked(egui::PointerButton::Primary)
+            input.key_pressed(Key::Escape) && !was_typing
+                || input.pointer.button_double_clicked(egui::PointerButton::Primary) && !self.is_coding
         };
         desk.commands.extend(ui.input(is_leaving).then_some(Command::Do(Action::LeaveFullScreen)));
     }
@@ -409,7 +418,7 @@ impl Panels {
         let picture = frame.map(|frame| Shown { image: &frame.image, rect });
         let usage = Usage { histogram: frame.map(|frame| &frame.histogram), pointed: self.pointed, picture };
         self.for_layer(ui, work, |panels, ui, layer, _| {
-            if layer.kind().has_palette() {
+            if layer.uses_palette() {
                 panels.preview = panels.studio.ui(
                     ui,
                     title_ui,
@@ -421,6 +430,9 @@ impl Panels {
             } else {
                 ui.horizontal(title_ui);
                 let cause = match layer.kind().effect() {
+                    Some(_) if layer.code().is_some() => {
+                        "has the colours of its code. Add Recolor above it to change them."
+                    }
                     Some(_) => "keeps its picture's colours. Add Recolor above it to change them.",
                     None => "takes its colours from the layers beneath. Select one of those to change them.",
                 };
@@ -431,7 +443,9 @@ impl Panels {
 
     fn editor_ui(&mut self, ui: &mut Ui, Desk { work, live, .. }: &mut Desk) {
         self.for_layer(ui, work, |panels, ui, layer, id| {
-            panels.editor.ui(ui, layer, live.frame.as_ref().and_then(|frame| frame.layer(id)))
+            let (state, seconds) =
+                (live.frame.as_ref().and_then(|frame| frame.layer(id)), effects::seconds(live.playhead()));
+            panels.editor.ui(ui, layer, Showing { state, seconds, is_overlay: panels.is_full_screen })
         });
         self.has_shown_code = true;
     }

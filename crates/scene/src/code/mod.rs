@@ -1,30 +1,67 @@
-//! Live code as far as it needs no GPU: its tokens, its sliders, and what runs it.
+//! Live code as far as it needs no GPU: its language, its passes and sliders, and what runs it.
 
 mod error;
+mod formula;
+mod inputs;
+pub mod isf;
+mod language;
+mod passes;
+pub mod shadertoy;
 mod sliders;
 mod stage;
 mod tokens;
 
 use effects::Param;
 pub use error::CodeError;
+pub use formula::Formula;
+pub use inputs::{Feed, Uniform};
+pub use language::Language;
+pub use passes::{CHANNELS, Channel, Filtering, Pass, Section, sections};
 pub use sliders::{MAX_SLIDERS, SLIDER_PREFIX, Slider, sliders};
-pub use stage::{Moment, NoCode, Stage};
-pub use tokens::{Kind, Token, tokens};
+pub use stage::{Coded, Moment, Mouse, NoCode, Stage};
+pub use tokens::{Kind, Token};
 
 use crate::PresetError;
 
 pub const MAX_CODE_BYTES: usize = 256 << 10;
 /// What code calls the parts of the sound, in the order of [`effects::Signal`].
 pub const SIGNAL_NAMES: [&str; 5] = ["level", "bass", "mid", "treble", "beat"];
-const DECLARERS: [&str; 5] = ["let", "var", "const", "override", "fn"];
 /// Code that changes nothing yet.
 pub const STARTER: &str = "fn pixel(p: vec2f) -> f32 {\n    return source(p);\n}\n";
 
-/// A layer's WGSL, which may be broken, and the sliders that it declares.
+/// What code makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Output {
+    /// Places on the palette.
+    #[default]
+    Field,
+    Colors,
+    OpaqueColors,
+    /// Colours that take the place of all that is beneath.
+    Filtered,
+}
+
+/// What can be told of code from its words.
+#[derive(Debug, Default, PartialEq)]
+pub struct Traits {
+    pub output: Output,
+    pub listens: bool,
+    pub reads_below: bool,
+    pub reads_picture: bool,
+    pub reads_palette: bool,
+    /// Whether it has the time or its own past from anything but `phase`.
+    pub keeps_time: bool,
+    /// What it asks for and does not get.
+    pub notes: Vec<String>,
+}
+
+/// A layer's code, which may be broken, and the sliders that it declares.
 #[derive(Debug, PartialEq)]
 pub struct Code {
     text: String,
-    sliders: Vec<Param>,
+    language: Language,
+    sliders: Vec<Slider>,
+    traits: Traits,
 }
 
 impl Code {
@@ -33,23 +70,30 @@ impl Code {
             return Err(PresetError("the code is too long: it can be at most 256 KB".into()));
         }
         let text = text.split('\n').map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n");
-        Ok(Self { sliders: sliders(&text).into_iter().take(MAX_SLIDERS).map(|slider| slider.param).collect(), text })
+        let language = Language::of(&text).unwrap_or_default();
+        let sliders = sliders(&text, language).into_iter().take(MAX_SLIDERS).collect();
+        Ok(Self { traits: language.traits(&text), language, sliders, text })
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn sliders(&self) -> &[Param] {
-        &self.sliders
+    pub fn language(&self) -> Language {
+        self.language
     }
 
-    /// Whether it uses one of the sound's names without declaring that.
-    pub fn listens(&self) -> bool {
-        let words: Vec<_> = tokens(&self.text).filter(Token::is_code).map(|token| token.text).collect();
-        let is_declared =
-            |name| words.windows(2).any(|pair| pair == [name, ":"] || pair[1] == name && DECLARERS.contains(&pair[0]));
-        SIGNAL_NAMES.into_iter().chain(["spectrum"]).any(|name| words.contains(&name) && !is_declared(name))
+    pub fn traits(&self) -> &Traits {
+        &self.traits
+    }
+
+    pub fn sliders(&self) -> impl Iterator<Item = &Param> + Clone {
+        self.sliders.iter().map(|slider| &slider.param)
+    }
+
+    /// The names of a slider's values, if it is better shown as a menu.
+    pub fn menu(&self, param: &Param) -> &[(f64, String)] {
+        self.sliders.iter().find(|slider| slider.param.name == param.name).map_or(&[], |slider| &slider.menu)
     }
 
     /// Whether there is nothing to run.

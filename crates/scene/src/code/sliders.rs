@@ -1,14 +1,15 @@
-//! Reads `override zoom = 2.0; // 0.5..8 optional help` as a slider.
+//! Reads `override zoom = 2.0; // 0.5..8 optional help` as a slider, and in GLSL such a `const` or `uniform`.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use effects::Param;
 
-use super::{Kind, Token, tokens};
+use super::isf::Header;
+use super::{Kind, Language, Token, Uniform};
 
 pub const SLIDER_PREFIX: &str = "code.";
-pub const MAX_SLIDERS: usize = 64;
+pub const MAX_SLIDERS: usize = 128;
 /// The longest declaration, in tokens, that can be a slider's.
 const LONGEST: usize = 20;
 
@@ -19,6 +20,8 @@ pub struct Slider {
     pub scalar: &'static str,
     /// The declaration's bytes in the code, without its comment.
     pub span: Range<usize>,
+    /// Its values by name, if it has names for them.
+    pub menu: Vec<(f64, String)>,
 }
 
 impl Slider {
@@ -28,11 +31,20 @@ impl Slider {
     }
 }
 
-pub fn sliders(code: &str) -> Vec<Slider> {
-    let tokens: Vec<_> = tokens(code).collect();
-    let mut seen = HashSet::new();
-    let declarations = (0..tokens.len()).filter(|&i| tokens[i].text == "override");
-    declarations.filter_map(|i| slider(&tokens[i..])).filter(|slider| seen.insert(slider.param.name.clone())).collect()
+pub fn sliders(code: &str, language: Language) -> Vec<Slider> {
+    let tokens: Vec<_> = language.tokens(code).collect();
+    let (mut seen, mut depth) = (HashSet::new(), 0);
+    let declarations = (0..tokens.len()).filter(|&i| {
+        depth += i32::from(tokens[i].text == "{") - i32::from(tokens[i].text == "}");
+        if language == Language::Wgsl {
+            tokens[i].text == "override"
+        } else {
+            depth == 0 && matches!(tokens[i].text, "const" | "uniform")
+        }
+    });
+    let inputs = (language == Language::Isf).then(|| Header::read(code).ok()).flatten().map(|header| header.sliders());
+    let all = inputs.into_iter().flatten().chain(declarations.filter_map(|i| slider(&tokens[i..])));
+    all.filter(|slider| seen.insert(slider.param.name.clone())).collect()
 }
 
 fn slider(tokens: &[Token]) -> Option<Slider> {
@@ -45,6 +57,15 @@ fn slider(tokens: &[Token]) -> Option<Slider> {
         [name, ":", scalar, "=", literal @ ..] => (name, Some(*scalar), literal.concat()),
         [name, ":", scalar] => (name, Some(*scalar), min.to_string()),
         [name, "=", literal @ ..] => (name, None, literal.concat()),
+        [_, name] if Uniform::named(name).is_some() => return None,
+        [ty @ ("float" | "int" | "uint"), name, rest @ ..] => {
+            let literal = if let ["=", literal @ ..] = rest {
+                literal.concat()
+            } else {
+                rest.is_empty().then(|| min.to_string())?
+            };
+            (name, ["f32", "i32", "u32"].into_iter().find(|scalar| scalar[..1] == ty[..1]), literal)
+        }
         _ => return None,
     };
     let default = number(literal.trim_end_matches(['f', 'i', 'u']))?;
@@ -70,6 +91,7 @@ fn slider(tokens: &[Token]) -> Option<Slider> {
         },
         scalar,
         span: tokens[0].start..tokens[end].span().end,
+        menu: Vec::new(),
     })
 }
 

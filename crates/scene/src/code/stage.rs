@@ -1,13 +1,45 @@
+use std::sync::Arc;
 use std::time::Duration;
 
-use effects::{Field, Size, seconds};
+use effects::{Artwork, Field, Size, seconds};
+use palette::Table;
 
 use super::{CodeError, SLIDER_PREFIX};
-use crate::Signals;
+use crate::{Image, Signals};
 
 /// An `f32` loses the ticks after some hours, so `time` starts again here. Being a multiple of 2π, it
 /// leaves waves such as `sin(1.25 * time)` unbroken.
 const TIME_WRAP: f64 = 2000.0 * std::f64::consts::TAU;
+
+/// The last drag on the picture, in pixels from its bottom left.
+#[derive(Clone, Copy, Default)]
+pub struct Mouse {
+    pub start: [f32; 2],
+    pub end: [f32; 2],
+    pub is_held: bool,
+    /// Whether it began on this tick.
+    pub is_new: bool,
+}
+
+/// What code has drawn.
+#[derive(Clone)]
+pub enum Coded {
+    Field(Field),
+    Colors(Image),
+}
+
+impl Coded {
+    pub fn new(size: Size, is_field: bool) -> Self {
+        if is_field { Self::Field(Field::new(size)) } else { Self::Colors(Image::clear(size)) }
+    }
+
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Field(field) => field.size(),
+            Self::Colors(image) => image.size(),
+        }
+    }
+}
 
 /// All that code can see at one tick, but for the effect's picture.
 #[derive(Clone)]
@@ -17,7 +49,14 @@ pub struct Moment {
     pub size: Size,
     pub seed: u32,
     /// x and y from the middle with y up, and 1 if pressed.
-    pub pointer: [f32; 3],
+    pub pointer: Option<[f32; 3]>,
+    pub mouse: Mouse,
+    /// From 0 to 1, over a loop or the piece.
+    pub phase: f32,
+    pub palette: Table,
+    pub artwork: Option<Arc<Artwork>>,
+    /// The blend of the layers beneath, if the program reads that and there are any.
+    pub below: Option<Arc<Image>>,
     pub signals: Signals,
     /// By parameter name.
     pub sliders: Vec<(String, f32)>,
@@ -60,14 +99,21 @@ pub trait Stage {
     /// Whether the program reads its own last picture, and so must run on every tick.
     fn has_feedback(&self) -> bool;
 
+    fn reads_below(&self) -> bool;
+
+    /// Whether the program draws places on the palette, and not colours.
+    fn makes_field(&self) -> bool;
+
     /// The picture that it drew last, if it has feedback.
     fn memory(&self) -> Option<Self::Memory>;
+
+    fn bytes_per_pixel(memory: &Self::Memory) -> u64;
 
     /// Goes on from an earlier picture, or from none. Returns whether it could.
     fn recall(&mut self, memory: Option<&Self::Memory>) -> bool;
 
     /// Runs the program, and fetches the result if `picture` is given. A program that fails is dropped.
-    async fn run(&mut self, moment: &Moment, source: &Field, picture: Option<&mut Field>) -> Result<(), CodeError>;
+    async fn run(&mut self, moment: &Moment, source: &Field, picture: Option<&mut Coded>) -> Result<(), CodeError>;
 }
 
 /// The stage for programs that draw only built-in layers. It refuses all code.
@@ -78,6 +124,10 @@ impl Stage for NoCode {
 
     fn memory(&self) -> Option<()> {
         None
+    }
+
+    fn bytes_per_pixel((): &()) -> u64 {
+        0
     }
 
     fn recall(&mut self, _: Option<&()>) -> bool {
@@ -106,7 +156,15 @@ impl Stage for NoCode {
         false
     }
 
-    async fn run(&mut self, _: &Moment, _: &Field, _: Option<&mut Field>) -> Result<(), CodeError> {
+    fn reads_below(&self) -> bool {
+        false
+    }
+
+    fn makes_field(&self) -> bool {
+        true
+    }
+
+    async fn run(&mut self, _: &Moment, _: &Field, _: Option<&mut Coded>) -> Result<(), CodeError> {
         Ok(())
     }
 }

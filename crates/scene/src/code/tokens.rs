@@ -28,15 +28,15 @@ impl Token<'_> {
     }
 }
 
-/// Splits WGSL, however broken, into tokens that cover all of it.
-pub fn tokens(code: &str) -> impl Iterator<Item = Token<'_>> + Clone {
+/// Splits code, however broken, into tokens that cover all of it.
+pub(super) fn tokens(code: &str, comments_nest: bool) -> impl Iterator<Item = Token<'_>> + Clone {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = &code[start..];
         let run = |goes_on: fn(char) -> bool| rest.find(|c| !goes_on(c)).unwrap_or(rest.len());
         let (kind, length) = match (rest.chars().next()?, rest.as_bytes()) {
             (_, [b'/', b'/', ..]) => (Kind::Comment, run(|c| !is_line_break(c))),
-            (_, [b'/', b'*', ..]) => (Kind::Comment, block_comment_length(rest.as_bytes())),
+            (_, [b'/', b'*', ..]) => (Kind::Comment, block_comment_length(rest.as_bytes(), comments_nest)),
             (_, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => (Kind::Number, number_length(rest.as_bytes())),
             (c, _) if c.is_whitespace() => (Kind::Space, run(char::is_whitespace)),
             (c, _) if c.is_alphabetic() || c == '_' => (Kind::Word, run(|c| c.is_alphanumeric() || c == '_')),
@@ -52,12 +52,11 @@ fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-/// Block comments nest.
-fn block_comment_length(bytes: &[u8]) -> usize {
+fn block_comment_length(bytes: &[u8], nests: bool) -> usize {
     let (mut depth, mut at) = (1, 2);
     while depth > 0 && at < bytes.len() {
         (depth, at) = match bytes[at..] {
-            [b'/', b'*', ..] => (depth + 1, at + 2),
+            [b'/', b'*', ..] if nests => (depth + 1, at + 2),
             [b'*', b'/', ..] => (depth - 1, at + 2),
             _ => (depth, at + 1),
         };

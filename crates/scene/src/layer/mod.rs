@@ -9,7 +9,7 @@ use effects::{Lettering, Param, did_you_mean};
 use indexmap::IndexMap;
 use palette::Palette;
 
-use crate::code::{Code, SLIDER_PREFIX};
+use crate::code::{Code, Output, SLIDER_PREFIX, Traits};
 use crate::{ArtworkFile, BLEND, Blend, Keys, Kind, Motion, OPACITY, PresetError, Span};
 
 pub const MAX_TEXT_BYTES: usize = 64 << 10;
@@ -130,7 +130,10 @@ impl Layer {
         knobs.extend(self.knobs.drain(..).filter(|(name, _)| stays(name)));
         (self.kind, self.knobs, self.text, self.palette) =
             (other.kind, knobs, other.text.clone(), other.palette.clone());
-        (self.font, self.artwork) = (other.font.clone(), other.artwork.clone());
+        self.font = other.font.clone();
+        // The picture that the code reads stays with that.
+        let own = self.artwork.take().filter(|_| self.code_does(|code| code.reads_picture));
+        self.artwork = other.artwork.clone().or(own);
     }
 
     /// Takes another layer's code, with its sliders as they are set there.
@@ -138,6 +141,7 @@ impl Layer {
         self.knobs.retain(|name, _| !name.starts_with(SLIDER_PREFIX));
         self.knobs.extend(other.knobs.clone().into_iter().filter(|(name, _)| name.starts_with(SLIDER_PREFIX)));
         self.code = other.code.clone();
+        self.set_artwork(self.artwork.clone());
     }
 
     /// The name that someone gave it. [`crate::Preset::layer_names`] has the ones to show.
@@ -232,6 +236,26 @@ impl Layer {
         self.code.as_ref()
     }
 
+    /// Whether it has code, and that is true of it.
+    pub fn code_does(&self, is_true: impl Fn(&Traits) -> bool) -> bool {
+        self.code().is_some_and(|code| !code.is_blank() && is_true(code.traits()))
+    }
+
+    /// Whether its picture is places on its palette.
+    pub fn makes_field(&self) -> bool {
+        self.kind.has_palette() && !self.code_does(|code| code.output != Output::Field)
+    }
+
+    /// Whether its palette makes any difference.
+    pub fn uses_palette(&self) -> bool {
+        self.kind.has_palette() && !self.code_does(|code| !code.reads_palette)
+    }
+
+    /// Whether it takes the place of all that is beneath it.
+    pub fn is_filter(&self) -> bool {
+        self.kind.effect().is_none() || self.code_does(|code| code.output == Output::Filtered)
+    }
+
     pub fn code_text(&self) -> Option<&str> {
         self.code().map(|code| code.text())
     }
@@ -253,6 +277,7 @@ impl Layer {
         }
         if text.is_none() {
             self.knobs.retain(|name, _| !name.starts_with(SLIDER_PREFIX));
+            self.set_artwork(self.artwork.clone());
         }
         self.complete();
         Ok(())
@@ -268,14 +293,15 @@ impl Layer {
         self.knobs.retain(|name, _| present.iter().any(|known| known == name));
     }
 
-    /// What works about the code's sliders, but may not be what its author meant.
-    pub fn slider_warnings(&self) -> Vec<String> {
+    /// What works about the code and its sliders, but may not be what its author meant.
+    pub fn code_warnings(&self) -> Vec<String> {
         let lost = |name| format!("the code has no slider for \"{name:.40}\" now; its setting is kept");
         let outside = |Param { name, .. }: &Param| {
             format!("\"{name}\" is outside its slider's range; it is kept, and the nearest end is used")
         };
         let strays = self.params().filter(|param| !param.allows(self.number(param)));
-        self.lost_sliders().map(lost).chain(strays.map(outside)).take(8).collect()
+        let notes = self.code.iter().flat_map(|code| code.traits().notes.clone());
+        self.lost_sliders().map(lost).chain(strays.map(outside)).take(8).chain(notes).collect()
     }
 }
 

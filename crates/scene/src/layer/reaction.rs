@@ -16,7 +16,7 @@ impl Layer {
         self.kind.effect().is_some_and(|effect| effect.listens)
             || self.kind.reactions().iter().any(is_set)
             || self.params().filter_map(|param| self.knob(param).motion).any(follows)
-            || self.code().is_some_and(|code| code.listens())
+            || self.code_does(|code| code.listens)
     }
 
     /// Takes on the reactions that its effect declares. Code's first slider follows the bass, and if there is
@@ -31,7 +31,7 @@ impl Layer {
                 Reaction::Set { .. } => {}
             }
         }
-        match self.code().and_then(|code| code.sliders().first()).cloned() {
+        match self.code().and_then(|code| code.sliders().next()).cloned() {
             Some(slider) => self.follow(&slider, Signal::Bass, (slider.max - slider.min) / 4.0, 0.25),
             None if self.kind.reactions().is_empty() => self.follow(&OPACITY, Signal::Bass, 0.5, 0.25),
             None => {}

@@ -38,9 +38,18 @@ impl Layer {
         self.artwork.as_ref()
     }
 
-    /// An effect that takes no picture gets none.
+    /// Any code may read a picture.
+    pub fn takes_artwork(&self) -> bool {
+        self.kind.takes_artwork() || self.code.is_some()
+    }
+
+    pub fn uses_artwork(&self) -> bool {
+        self.kind.takes_artwork() || self.code_does(|code| code.reads_picture)
+    }
+
+    /// A layer that takes no picture gets none.
     pub fn set_artwork(&mut self, artwork: Option<Arc<ArtworkFile>>) {
-        self.artwork = artwork.filter(|_| self.kind.takes_artwork());
+        self.artwork = artwork.filter(|_| self.takes_artwork());
     }
 
     pub(crate) fn material(&self) -> Material {

@@ -70,6 +70,9 @@ impl Layer {
         let start = |layer: &Self| (layer.kind, layer.seed, ticks(layer.span.from));
         if start(self) != start(before)
             || (&self.text, &self.font, &self.artwork) != (&before.text, &before.font, &before.artwork)
+            || sliders
+                && self.palette != before.palette
+                && self.code().is_some_and(|code| code.text().contains("palette"))
         {
             return Some(0);
         }

@@ -291,7 +291,7 @@ impl TryFrom<LayerFile> for Layer {
         }
         layer.set_font(file.font)?;
         if let Some(artwork) = file.image.map(ArtworkFile::from_url) {
-            if !layer.kind().takes_artwork() {
+            if !layer.takes_artwork() {
                 return refuse(format!("{effect} takes no \"image\""));
             }
             artwork.decoded()?;

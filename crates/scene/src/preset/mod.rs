@@ -85,7 +85,7 @@ impl Preset {
     /// Gives the layer at `place` a picture, if it takes one and the preset has room.
     pub fn set_artwork(&mut self, place: usize, artwork: Arc<ArtworkFile>) -> Result<(), PresetError> {
         let (id, kind) = (self.layers[place].id(), self.layers[place].kind());
-        if !kind.takes_artwork() {
+        if !self.layers[place].takes_artwork() {
             return Err(PresetError(format!("{} takes no picture", kind.name())));
         }
         check_weight(self.layers.iter().filter(|layer| layer.id() != id).filter_map(Layer::artwork).chain([&artwork]))?;
@@ -171,7 +171,7 @@ impl Preset {
     /// What works, but may not be what its author meant.
     pub fn warnings(&self) -> Vec<String> {
         let of_layer = |(place, layer): (usize, &Layer)| {
-            let warnings = layer.slider_warnings().into_iter().chain(layer.text_warning());
+            let warnings = layer.code_warnings().into_iter().chain(layer.text_warning());
             warnings.map(move |warning| self.layer_prefix(place) + &warning)
         };
         self.layers.iter().enumerate().flat_map(of_layer).collect()

@@ -2,6 +2,7 @@
 
 use effects::{Animation, Size};
 
+use crate::code::{Output, sections};
 use crate::{Blend, Kind, Layer, OPACITY, Preset};
 
 fn has_steady_opacity(layer: &Layer) -> bool {
@@ -13,7 +14,8 @@ fn is_at_full_opacity(layer: &Layer) -> bool {
 }
 
 fn is_solid(layer: &Layer) -> bool {
-    layer.kind().takes_code() && is_at_full_opacity(layer) && layer.palette.is_opaque()
+    let may_be_clear = layer.code_does(|code| matches!(code.output, Output::Colors | Output::Filtered));
+    layer.kind().takes_code() && is_at_full_opacity(layer) && layer.palette.is_opaque() && !may_be_clear
 }
 
 impl Preset {
@@ -25,8 +27,9 @@ impl Preset {
     /// The places of the layers that are neither hidden nor fully covered, bottom first.
     pub fn shown(&self) -> Vec<usize> {
         let mut shown: Vec<_> = (0..self.layers.len()).filter(|&place| !self.layers[place].is_hidden).collect();
+        let hides_all = |layer: &Layer| is_solid(layer) && !layer.code_does(|code| code.reads_below);
         let cover =
-            shown.iter().rposition(|&place| self.blend(place) == Blend::Normal && is_solid(&self.layers[place]));
+            shown.iter().rposition(|&place| self.blend(place) == Blend::Normal && hides_all(&self.layers[place]));
         shown.split_off(cover.unwrap_or(0))
     }
 
@@ -34,7 +37,7 @@ impl Preset {
     pub fn indexed_by(&self) -> Option<usize> {
         let shown = self.shown();
         shown.last().copied().filter(|&top| match self.layers[top].kind() {
-            Kind::Effect(effect) => shown.len() == 1 && effect.has_palette(),
+            Kind::Effect(_) => shown.len() == 1 && self.layers[top].makes_field(),
             filter => filter.has_palette() && is_at_full_opacity(&self.layers[top]),
         })
     }
@@ -54,6 +57,7 @@ impl Preset {
         let layer = &self.layers[place];
         match (layer.kind(), self.blend(place)) {
             (Kind::Filter(_), _) => was_opaque && (!layer.kind().has_palette() || layer.palette.is_opaque()),
+            _ if layer.is_filter() => false,
             (_, Blend::Mask) => false,
             (_, Blend::Light) => was_opaque,
             _ => was_opaque || is_solid(layer),
@@ -69,10 +73,13 @@ impl Preset {
     /// About how many bytes its layers and their blend take at this size.
     pub fn memory(&self, size: Size) -> u64 {
         const BLENDED: u64 = 4;
-        const CODE: u64 = 14;
+        const CODE: u64 = 20;
+        const BUFFER: u64 = 32;
         let of_layer = |layer: &Layer| {
             let own = layer.kind().effect().map_or(0, |effect| effect.bytes_per_pixel);
-            u64::from(layer.kind().has_palette()) + own + layer.code().map_or(0, |_| CODE)
+            u64::from(layer.kind().has_palette())
+                + own
+                + layer.code().map_or(0, |code| CODE + BUFFER * (sections(code.text()).len() as u64 - 1).min(4))
         };
         const ARTWORK: u64 = 5 * 2048 * 2048;
         let pictures = self.layers.iter().filter_map(Layer::artwork).count() as u64;

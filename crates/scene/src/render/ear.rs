@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use effects::{Heard, Music, USUAL_TEMPO, fall, seconds};
+use effects::{Heard, Music, USUAL_TEMPO, fall, seconds, ticks};
 
 use crate::motion::USUAL_RELEASE;
 
@@ -20,6 +20,7 @@ pub struct Ear {
     pub music: Option<Arc<dyn Music>>,
     /// The preset's.
     pub tempo: Option<f64>,
+    pub length: Option<f64>,
     pub lap: Option<Lap>,
 }
 
@@ -29,6 +30,12 @@ impl Ear {
         self.lap.map_or(tick, |Lap { first, start, length }| {
             first + (tick as i64 - start as i64).rem_euclid(length as i64) as u64
         })
+    }
+
+    /// From 0 to 1, over a loop or the piece. With neither it takes as long as an export usually does.
+    pub fn phase(&self, tick: u64) -> f32 {
+        let (first, length) = self.lap.map_or((0, ticks(self.length.unwrap_or(4.0))), |lap| (lap.first, lap.length));
+        ((self.piece_tick(tick) - first) % length) as f32 / length as f32
     }
 
     pub fn at(&self, tick: i64) -> Heard {
@@ -60,19 +67,27 @@ pub struct Signals {
     /// In the order of [`effects::Signal`].
     pub levels: [f32; 5],
     pub spectrum: [f32; effects::SPECTRUM_BANDS],
+    /// Each band's amplitude, added up over all the ticks so far.
+    pub spectrum_sum: [f32; effects::SPECTRUM_BANDS],
 }
 
 impl Default for Signals {
     fn default() -> Self {
-        Self { levels: [0.0; 5], spectrum: [0.0; _] }
+        Self { levels: [0.0; 5], spectrum: [0.0; _], spectrum_sum: [0.0; _] }
     }
 }
 
 impl Signals {
+    /// About what a band's level, which is in decibels, is as a share of full scale.
+    pub fn amplitude(level: f32) -> f32 {
+        0.25 * (level * level) * (level * level)
+    }
+
     pub(super) fn follow(&mut self, levels: [f32; 5], heard: &Heard) {
         let fall = fall(USUAL_RELEASE);
         let all = self.levels.iter_mut().zip(levels).chain(self.spectrum.iter_mut().zip(heard.spectrum));
         all.for_each(|(signal, now)| *signal = follow(*signal, now, fall));
+        self.spectrum_sum.iter_mut().zip(heard.spectrum).for_each(|(sum, level)| *sum += Self::amplitude(level));
     }
 }
 

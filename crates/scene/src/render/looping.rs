@@ -7,6 +7,7 @@ use effects::{Cpu, Music, Seam, Size, seconds, ticks};
 use super::ear::{Ear, Lap};
 use super::source::Source;
 use crate::code::NoCode;
+use crate::motion::USUAL_RELEASE;
 use crate::{Layer, Preset};
 
 /// In seconds. A fade is otherwise half the loop: a shorter one would hurry slow pictures along.
@@ -46,7 +47,8 @@ impl Loop {
         length: f64,
     ) -> Result<Self, WrongLength> {
         let mut plan = Self { start: at, at, length, closes_at: ticks(at), fading: Vec::new(), passing: Vec::new() };
-        let (mut settling, ear) = (0.0_f64, Ear { music, tempo: preset.tempo, lap: Some(plan.music_lap()) });
+        let (mut settling, ear) =
+            (0.0_f64, Ear { music, tempo: preset.tempo, length: preset.length, lap: Some(plan.music_lap()) });
         for place in preset.shown() {
             let layer = &preset.layers()[place];
             let shown = layer.span.ticks();
@@ -58,14 +60,15 @@ impl Loop {
             let following = layer
                 .params()
                 .filter_map(|param| layer.knob(param).motion.filter(|motion| motion.shape.signal().is_some()));
-            let echo = following.map(|motion| 4.0 * motion.release).fold(0.0, f64::max);
+            let of_code = layer.code_does(|code| code.listens).then_some(USUAL_RELEASE);
+            let echo = 4.0 * following.map(|motion| motion.release).chain(of_code).fold(0.0, f64::max);
             match seam(layer, size, ear.clone(), plan.lap()) {
                 Seam::NeedsLength(seconds) => {
                     let layer = preset.layer_names().swap_remove(place);
                     return Err(WrongLength { layer, seconds: ((seconds * 10.0).round() / 10.0).max(0.1) });
                 }
-                // Nothing is known of what code does with time, so it always fades.
-                Seam::RepeatsAfter(seconds) if layer.code().is_none_or(|code| code.is_blank()) => {
+                // Nothing is known of what code does with time, so it fades.
+                Seam::RepeatsAfter(seconds) if !layer.code_does(|code| code.keeps_time) => {
                     settling = settling.max(seconds + echo);
                 }
                 _ => plan.fading.push(place),

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod compose;
+mod drawing;
 mod ear;
 mod looping;
 mod run;
@@ -17,14 +18,13 @@ use effects::{Cpu, Field, Heard, Music, Point, Size};
 use palette::Color;
 use web_time::Instant;
 
-use self::compose::Sheet;
 use self::ear::Ear;
 pub use self::ear::Signals;
 pub use self::looping::{Loop, WrongLength};
-use self::run::{Body, Run};
+use self::run::Run;
 use self::seeking::Budget;
 use crate::code::{Code, CodeError, Stage};
-use crate::{Blend, Image, LayerId, Picture, Preset, filters, picture};
+use crate::{Image, LayerId, Picture, Preset, picture};
 
 /// Fire and smoke are well under way after this many ticks.
 pub const HEAD_START: u64 = 150;
@@ -131,8 +131,8 @@ impl<S: Stage> Renderer<S> {
 
     /// Carries on with an edited preset. A layer that is new, or has another effect or seed, must [`Self::catch_up`].
     pub fn set_preset(&mut self, preset: Arc<Preset>) {
-        if preset.tempo != self.ear.tempo {
-            self.set_ear(Ear { tempo: preset.tempo, ..self.ear.clone() });
+        if (preset.tempo, preset.length) != (self.ear.tempo, self.ear.length) {
+            self.set_ear(Ear { tempo: preset.tempo, length: preset.length, ..self.ear.clone() });
         }
         let (mut old, shown) = (std::mem::take(&mut self.runs), preset.shown());
         for (place, layer) in preset.layers().iter().enumerate() {
@@ -140,6 +140,9 @@ impl<S: Stage> Renderer<S> {
             let mut run =
                 kept.unwrap_or_else(|| Run::new(layer, self.size, self.cpu, self.ear.clone(), self.new_stage));
             run.follow(layer, shown.contains(&place), self.cpu);
+            if run.is_chained() && self.preset.layers().get(..place) != Some(&preset.layers()[..place]) {
+                run.sources().for_each(|(source, _)| source.doubt_after(0));
+            }
             self.runs.push(run);
         }
         self.preset = preset;
@@ -181,7 +184,7 @@ impl<S: Stage> Renderer<S> {
         for (source, own) in self.runs.iter_mut().flat_map(Run::sources) {
             match source.animation.pointer() {
                 _ if own.id() == layer => source.point(at, is_pressed),
-                Some((last, true)) => source.animation.point(last, false),
+                Some((last, true)) => source.point(last, false),
                 _ => {}
             }
         }
@@ -238,10 +241,15 @@ impl<S: Stage> Renderer<S> {
     /// A step is one tick that is costly to simulate, and any number of others. A way of up to `longest` ticks is
     /// simulated whole.
     async fn step(&mut self, longest: u64) {
-        let mut has_checkpoints = false;
-        for run in &mut self.runs {
-            let (started, due) = (Instant::now(), run.due(self.now));
-            let is_costly = run.is_present(self.now)
+        let (mut has_checkpoints, now) = (false, self.now);
+        let chained = self.prepare_chained(longest).await;
+        for (place, run) in self.runs.iter_mut().enumerate() {
+            let (started, due) = match chained {
+                Some((top, _)) if place > top => break,
+                Some((_, tick)) => (Instant::now(), run.due(tick)),
+                None => (Instant::now(), run.due(now)),
+            };
+            let is_costly = (run.is_present(now) || chained.is_some_and(|(_, tick)| run.is_present(tick)))
                 && (run.lead_in.is_some() || run.source().is_some_and(|source| source.is_costly()));
             let last = if due.saturating_sub(run.tracks().now()) <= longest { longest } else { HEAD_START };
             while run.tracks().now() < due {
@@ -259,95 +267,45 @@ impl<S: Stage> Renderer<S> {
         }
     }
 
-    pub async fn picture(&mut self) -> Picture<'_> {
-        self.draw(0.0).await;
-        self.last_picture()
-    }
-
-    /// Draws the present picture. The layers of a loop that must fade are `faded` of the way into their beginning.
-    pub async fn draw(&mut self, faded: f64) {
-        for run in self.runs.iter_mut().filter(|run| run.is_present(self.now)) {
-            let started = Instant::now();
-            run.draw(faded).await;
-            run.busy += started.elapsed();
-        }
-        let indexed_by = self.preset.indexed_by();
-        if let Some(top) = indexed_by.filter(|&top| !self.runs[top].is_present(self.now)) {
-            self.runs[top].sources().for_each(|(source, _)| source.draw_nothing());
-        }
-        if indexed_by.is_none_or(|top| self.runs[top].source().is_none()) {
-            self.compose(indexed_by);
-        }
-    }
-
-    /// What was last drawn.
-    pub fn last_picture(&self) -> Picture<'_> {
-        let Some((top, (field, colors))) =
-            self.preset.indexed_by().and_then(|top| Some((top, self.runs[top].indexed()?)))
-        else {
-            return Picture::Color(Cow::Borrowed(&self.image));
-        };
-        let (blend, opacity) = (self.preset.blend(top), self.runs[top].opacity(self.now));
-        Picture::Indexed {
-            field: Cow::Borrowed(field),
-            colors: colors.into_iter().map(|color| blend.alone(color, opacity)).collect(),
-        }
-    }
-
-    /// Blends the layers into the image. That is left unfinished if the top one makes a field of it.
-    fn compose(&mut self, indexed_by: Option<usize>) {
-        if self.image.size() != self.size {
-            self.image = Image::clear(self.size);
-        }
-        self.image.is_opaque = false;
-        let (shown, mut is_stale) = (self.preset.shown(), true);
-        let is_filter = |place: &usize| self.runs[*place].source().is_none();
-        // Each group is some effects, and the filter above them if there is one.
-        let groups: Vec<_> =
-            shown.split_inclusive(is_filter).map(|group| (group, group.last().copied().filter(is_filter))).collect();
-        for (group, filter) in groups {
-            self.lay(&group[..group.len() - usize::from(filter.is_some())], std::mem::take(&mut is_stale));
-            filter.inspect(|&place| self.filter(place, indexed_by == Some(place)));
-        }
-        self.lay(&[], is_stale);
-    }
-
-    fn lay(&mut self, places: &[usize], is_stale: bool) {
-        let mut sheets = Vec::new();
-        for &place in places {
-            let (run, blend) = (&self.runs[place], self.preset.blend(place));
-            let opacity = run.opacity(self.now);
-            let indexed = || run.indexed().map(|(field, colors)| Sheet::new(field, &colors, blend, opacity, self.cpu));
-            let sheet = || indexed().or_else(|| Some(Sheet::of_colors(run.colors()?, blend, opacity)));
-            if let Some(mut sheet) = run.is_present(self.now).then(sheet).flatten() {
-                sheet.is_on_opaque = self.image.is_opaque;
-                sheets.push(sheet);
+    /// Feedback code that reads what is beneath it needs that drawn at each of its ticks. Finds the layer of that kind
+    /// that is furthest behind, and returns its place, with the tick that it and those beneath may go on to.
+    async fn prepare_chained(&mut self, longest: u64) -> Option<(usize, u64)> {
+        let now = self.now;
+        let is_waiting = |run: &Run<S>| run.is_chained() && run.is_present(now) && run.tracks().now() < run.due(now);
+        let waiting = self.runs.iter().enumerate().rev().filter(|(_, run)| is_waiting(run));
+        let (top, own) = waiting
+            .map(|(place, run)| (place, run.tracks().now() + now - run.due(now)))
+            .min_by_key(|&(_, tick)| tick)?;
+        let run = &mut self.runs[top];
+        if !run.tracks().has_started() || now - own > longest {
+            while run.tracks().now() < run.due(now)
+                && (!run.tracks().has_started() || run.due(now) - run.tracks().now() > longest)
+            {
+                run.tick(false, self.plan.as_ref(), &self.budget).await;
             }
-            self.image.is_opaque = self.preset.is_opaque_after(place, self.image.is_opaque);
+            return Some((top, 0));
         }
-        compose::lay(&sheets, &mut self.image, is_stale, self.cpu);
-    }
-
-    fn filter(&mut self, place: usize, is_final: bool) {
-        let (started, run, image, cpu) = (Instant::now(), &mut self.runs[place], &mut self.image, self.cpu);
-        let (opacity, is_present) = (run.opacity(self.now), run.is_present(self.now));
-        let (Body::Filter(tracks, pass), true) = (&mut run.body, is_present) else {
-            return image.is_opaque = self.preset.is_opaque_after(place, image.is_opaque);
-        };
-        let before = (opacity < 1.0).then(|| {
-            let before = self.unfiltered.get_or_insert_with(|| Image::clear(Size::clamped(1, 1)));
-            before.copy_from(image);
-            &*before
-        });
-        let input =
-            filters::Input { values: tracks.values(), palette: &run.layer.palette, table: &tracks.table(), cpu };
-        pass.apply(&input, image);
-        if let Some((field, colors)) = pass.indexed().filter(|_| !is_final) {
-            compose::lay(&[Sheet::new(field, colors, Blend::Normal, 1.0, cpu)], image, true, cpu);
+        if !run.source().is_some_and(|source| source.has_run) {
+            let beneath = &mut self.runs[..top];
+            beneath
+                .iter_mut()
+                .filter(|run| run.tracks().now() > run.due(own))
+                .for_each(|run| run.go_towards(own, self.cpu));
+            if beneath.iter().any(|run| run.tracks().now() < run.due(own)) {
+                return Some((
+                    top,
+                    if beneath.iter().any(|run| is_waiting(run) && run.tracks().now() < run.due(own)) {
+                        0
+                    } else {
+                        own
+                    },
+                ));
+            }
+            self.now = own;
+            self.draw_up_to(top, 0.0).await;
+            self.now = now;
         }
-        before.inspect(|before| compose::mix(before, image, opacity, cpu));
-        image.is_opaque = self.preset.is_opaque_after(place, image.is_opaque);
-        run.busy += started.elapsed();
+        Some((top, own + 1))
     }
 
     /// Bottom first.

@@ -1,5 +1,6 @@
 //! One layer, running.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use effects::{Cpu, Field, Size};
@@ -9,10 +10,10 @@ use super::ear::Ear;
 use super::seeking::Budget;
 use super::source::Source;
 use super::tracks::Tracks;
-use super::{HEAD_START, Loop};
-use crate::code::Stage;
+use super::{HEAD_START, Loop, compose};
+use crate::code::{Coded, Stage};
 use crate::filters::Pass;
-use crate::{Kind, Layer, OPACITY};
+use crate::{Image, Kind, Layer, OPACITY};
 
 pub enum Body<S: Stage> {
     Effect(Box<Source<S>>),
@@ -23,7 +24,7 @@ pub enum Body<S: Stage> {
 pub struct LeadIn<S: Stage> {
     source: Source<S>,
     /// The mix of the two, while there is one.
-    mixed: Option<Field>,
+    mixed: Option<Coded>,
 }
 
 pub struct Run<S: Stage> {
@@ -110,7 +111,7 @@ impl<S: Stage> Run<S> {
                 self.restart(cpu)
             };
         };
-        source.animation.forget_pointer();
+        source.forget_pointer();
         let is_on_the_way = now <= tick && (source.is_exact || !is_wanted);
         let has_shortcut = is_wanted && source.checkpoints.before(tick).is_some_and(|(kept, _)| kept > now);
         if is_on_the_way && !has_shortcut {
@@ -141,8 +142,10 @@ impl<S: Stage> Run<S> {
     }
 
     pub fn set_ear(&mut self, ear: &Ear) {
-        let (ear, listens) =
-            (&Ear { lap: ear.lap.filter(|_| self.lag.is_none()), ..ear.clone() }, self.layer.listens());
+        let (ear, listens) = (
+            &Ear { lap: ear.lap.filter(|_| self.lag.is_none()), ..ear.clone() },
+            self.layer.listens() || self.layer.code().is_some_and(|code| code.text().contains("phase")),
+        );
         self.moves_exactly &= self.tracks().now() == 0;
         for (source, layer) in self.sources() {
             source.set_ear(ear.clone());
@@ -217,30 +220,55 @@ impl<S: Stage> Run<S> {
     }
 
     /// Brings an effect's field up to date, `faded` of the way into its lead-in.
-    pub async fn draw(&mut self, faded: f64) {
+    pub async fn draw(&mut self, faded: f64, cpu: Cpu) {
         let Body::Effect(source) = &mut self.body else { return };
         source.draw().await;
         let Some(LeadIn { source: lead_in, mixed }) = &mut self.lead_in else { return };
         *mixed = None;
         if faded > 0.0 {
             lead_in.draw().await;
-            mixed.insert(source.field().clone()).cross_fade(lead_in.field(), faded);
+            *mixed = source.field().cloned().map(Coded::Field).or(source.coded.clone());
+            match (mixed, lead_in.field(), &lead_in.coded) {
+                (Some(Coded::Field(field)), Some(earlier), _) => field.cross_fade(earlier, faded),
+                (Some(Coded::Colors(image)), _, Some(Coded::Colors(earlier))) => {
+                    compose::mix(earlier, image, 1.0 - faded as f32, cpu)
+                }
+                _ => {}
+            }
         }
+    }
+
+    pub fn reads_below(&self) -> bool {
+        self.source().is_some_and(Source::reads_below)
+    }
+
+    /// Whether its next picture builds on its last, and that on what was beneath it.
+    pub fn is_chained(&self) -> bool {
+        self.reads_below() && self.source().is_some_and(Source::has_feedback)
+    }
+
+    /// Shows its code what is beneath it.
+    pub fn set_below(&mut self, image: &Image) {
+        let below = Arc::new(image.clone());
+        self.sources().for_each(|(source, _)| source.below = Some(below.clone()));
+    }
+
+    fn mixed(&self) -> Option<&Coded> {
+        self.lead_in.as_ref()?.mixed.as_ref()
     }
 
     /// Its premultiplied pixels as last drawn, if it has colours of its own.
     pub fn colors(&self) -> Option<&[[u8; 4]]> {
-        self.source()?.animation.last_colors()
+        if let Some(Coded::Colors(image)) = self.mixed() { Some(image.pixels()) } else { self.source()?.colors() }
     }
 
     /// Its field as last drawn, and the colours of that, if it has one.
     pub fn indexed(&self) -> Option<(&Field, Vec<Color>)> {
         match &self.body {
             Body::Filter(_, pass) => pass.indexed().map(|(field, colors)| (field, colors.to_vec())),
-            Body::Effect(_) if !self.layer.kind().has_palette() => None,
             Body::Effect(source) => {
-                let mixed = self.lead_in.as_ref().and_then(|lead_in| lead_in.mixed.as_ref());
-                Some((mixed.unwrap_or(source.field()), source.tracks.table().to_vec()))
+                let field = if let Some(Coded::Field(field)) = self.mixed() { field } else { source.field()? };
+                Some((field, source.tracks.table().to_vec()))
             }
         }
     }

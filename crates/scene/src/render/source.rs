@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use effects::{Animation, Cpu, Effect, Field, Point, Seam, Size};
+use effects::{Animation, Artwork, Cpu, Effect, Field, Point, Seam, Size};
 use web_time::Instant;
 
 use super::checkpoints::Checkpoints;
 use super::ear::Ear;
 use super::seeking::Budget;
 use super::tracks::Tracks;
-use crate::Layer;
-use crate::code::{Code, CodeError, Moment, SLIDER_PREFIX, Stage};
+use crate::code::{Code, CodeError, Coded, Moment, Mouse, SLIDER_PREFIX, Stage};
+use crate::{Image, Layer};
 
 pub struct Source<S: Stage> {
     pub animation: Animation,
@@ -25,9 +25,13 @@ pub struct Source<S: Stage> {
     /// Whether the code that failed deserves another try.
     retries: bool,
     /// The code's picture.
-    coded: Option<Field>,
+    pub coded: Option<Coded>,
+    /// For the code to read.
+    pub below: Option<Arc<Image>>,
+    artwork: Option<Arc<Artwork>>,
+    mouse: Mouse,
     /// Whether the code has run at the present tick.
-    has_run: bool,
+    pub has_run: bool,
     /// Whether its effect and its feedback are as an export has them at this tick.
     pub is_exact: bool,
     pub checkpoints: Checkpoints<S::Memory>,
@@ -45,6 +49,9 @@ impl<S: Stage> Source<S> {
             error: None,
             retries: false,
             coded: None,
+            below: None,
+            artwork: None,
+            mouse: Mouse::default(),
             has_run: false,
             is_exact: true,
             checkpoints: Checkpoints::default(),
@@ -97,16 +104,35 @@ impl<S: Stage> Source<S> {
 
     pub fn point(&mut self, at: Point, is_pressed: bool) {
         self.animation.point(at, is_pressed);
-        let is_watched =
-            self.stage.has_feedback() && self.loaded.as_ref().is_some_and(|code| code.text().contains("pointer"));
-        self.is_exact &= !(is_pressed && self.is_costly() || is_watched);
+        let height = self.animation.size().height() as f32;
+        let (at, is_new) = ([at.x * height, (1.0 - at.y) * height], is_pressed && !self.mouse.is_held);
+        self.mouse = match is_pressed {
+            true => Mouse {
+                start: if is_new { at } else { self.mouse.start },
+                end: at,
+                is_held: true,
+                is_new: is_new || self.mouse.is_new,
+            },
+            false => Mouse { is_held: false, ..self.mouse },
+        };
+        let may_watch =
+            |code: &Arc<Code>| ["pointer", " mouse", "u_mouse"].iter().any(|name| code.text().contains(name));
+        self.is_exact &= !(is_pressed && self.is_costly()
+            || self.stage.has_feedback() && self.loaded.as_ref().is_some_and(may_watch));
+    }
+
+    pub fn forget_pointer(&mut self) {
+        self.animation.forget_pointer();
+        self.mouse = Mouse::default();
     }
 
     /// Carries on with `layer`, which was `before`.
     pub fn follow(&mut self, before: &Layer, layer: &Layer) {
         self.tracks.follow(layer);
         self.pass_on();
-        self.animation.set_material(layer.material());
+        let material = layer.material();
+        self.artwork.clone_from(&material.artwork);
+        self.animation.set_material(material);
         // It may have been a slider that made a loop endless.
         let mut sliders = layer.code().into_iter().flat_map(|code| code.sliders());
         self.retries |= self.error.is_some() && sliders.any(|slider| layer.knob(slider) != before.knob(slider));
@@ -131,7 +157,12 @@ impl<S: Stage> Source<S> {
             tick: self.tracks.own_ticks(),
             size,
             seed: self.seed,
-            pointer: self.animation.pointer().map_or([0.0; 3], place),
+            pointer: self.animation.pointer().map(place),
+            mouse: self.mouse,
+            phase: self.tracks.ear().phase(self.tracks.now()),
+            palette: self.tracks.table(),
+            artwork: self.artwork.clone(),
+            below: self.below.clone().filter(|below| below.size() == size),
             signals: self.tracks.signals(),
             sliders: sliders.map(|(param, value)| (param.name.to_string(), value)).collect(),
         }
@@ -171,6 +202,10 @@ impl<S: Stage> Source<S> {
         self.stage.has_feedback()
     }
 
+    pub fn reads_below(&self) -> bool {
+        self.stage.reads_below()
+    }
+
     pub fn runs_code(&self) -> bool {
         self.stage.has_program()
     }
@@ -194,7 +229,7 @@ impl<S: Stage> Source<S> {
         const OVERHEAD: u64 = 1 << 20;
         let (now, memory) = (self.tracks.now(), self.stage.memory());
         let is_favourite = now == budget.favourite && self.checkpoints.before(now).is_none_or(|(tick, _)| tick != now);
-        let per_pixel = 1 + self.animation.effect().bytes_per_pixel + 4 * u64::from(memory.is_some());
+        let per_pixel = 1 + self.animation.effect().bytes_per_pixel + memory.as_ref().map_or(0, S::bytes_per_pixel);
         let bytes = OVERHEAD + per_pixel * self.animation.size().area() as u64;
         let is_kept = bytes <= budget.bytes && (is_favourite || self.checkpoints.is_due(now, budget.least_gap));
         if is_kept {
@@ -205,7 +240,7 @@ impl<S: Stage> Source<S> {
 
     /// Lets a tick go by with nothing simulated.
     pub fn pass_time(&mut self) {
-        self.has_run = false;
+        (self.has_run, self.mouse.is_new) = (false, false);
         self.tracks.advance();
         self.pass_on();
     }
@@ -214,15 +249,16 @@ impl<S: Stage> Source<S> {
         self.animation.close_loop(length, self.tracks.close_loop(length))
     }
 
-    /// Brings [`Self::field`] up to date.
+    /// Brings its picture up to date.
     pub async fn draw(&mut self) {
         let size = self.animation.size();
         self.animation.field();
         // A failed program is gone, so this ends with an older one or the bare effect.
         while self.stage.has_program() {
             let (moment, started) = (self.moment(), Instant::now());
-            self.coded.take_if(|field| field.size() != size);
-            let coded = self.coded.get_or_insert_with(|| Field::new(size));
+            let is_field = self.stage.makes_field();
+            self.coded.take_if(|coded| coded.size() != size || matches!(coded, Coded::Field(_)) != is_field);
+            let coded = self.coded.get_or_insert_with(|| Coded::new(size, is_field));
             match self.stage.run(&moment, self.animation.last_field(), Some(coded)).await {
                 Ok(()) => {
                     // Feedback that is drawn is not run again by the next tick, so this was that tick's work.
@@ -237,11 +273,20 @@ impl<S: Stage> Source<S> {
 
     /// Makes its field index 0 all over, for a time at which it does not show.
     pub fn draw_nothing(&mut self) {
-        self.coded = Some(Field::new(self.animation.size()));
+        self.coded = Some(Coded::new(self.animation.size(), true));
     }
 
-    /// As it was last drawn.
-    pub fn field(&self) -> &Field {
-        self.coded.as_ref().unwrap_or(self.animation.last_field())
+    /// As it was last drawn, unless that was in colours.
+    pub fn field(&self) -> Option<&Field> {
+        match &self.coded {
+            Some(Coded::Field(field)) => Some(field),
+            Some(Coded::Colors(_)) => None,
+            None => self.animation.effect().has_palette().then(|| self.animation.last_field()),
+        }
+    }
+
+    /// Premultiplied.
+    pub fn colors(&self) -> Option<&[[u8; 4]]> {
+        if let Some(Coded::Colors(image)) = &self.coded { Some(image.pixels()) } else { self.animation.last_colors() }
     }
 }

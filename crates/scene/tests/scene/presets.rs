@@ -84,7 +84,7 @@ fn slider_values_survive_edits_to_the_code() {
 #[test]
 fn slider_comments_are_read_as_people_write_them() {
     let read = |code| {
-        sliders(code)
+        sliders(code, Default::default())
             .into_iter()
             .map(|s| (s.param.min, s.param.max, s.param.default, s.scalar, s.param.help.into_owned()))
             .next()

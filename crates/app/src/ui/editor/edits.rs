@@ -2,21 +2,43 @@
 
 use std::ops::Range;
 
-use scene::code::{Kind, tokens};
+use scene::code::{Kind, Language};
 
 const INDENT: &str = "    ";
+const PAIRS: [&str; 3] = ["()", "[]", "{}"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edit {
     NewLine,
-    CloseBrace,
+    /// A bracket.
+    Open(char),
+    Close(char),
+    Backspace,
+    Home,
+    Duplicate,
+    MoveUp,
+    MoveDown,
     Indent,
     Outdent,
     ToggleComment,
 }
 
-fn line_start(text: &str, at: usize) -> usize {
+pub fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find('\n').map_or(text.len(), |newline| at + newline)
+}
+
+/// The whole lines of a selection. One that ends at the start of a line does not include that line.
+fn lines_of(text: &str, selection: &Range<usize>) -> Range<usize> {
+    let last = selection.end - usize::from(!selection.is_empty() && text[..selection.end].ends_with('\n'));
+    line_start(text, selection.start)..line_end(text, last)
+}
+
+fn pair_of(bracket: char) -> &'static str {
+    PAIRS.into_iter().find(|pair| pair.contains(bracket)).unwrap_or("()")
 }
 
 fn indent_of(line: &str) -> &str {
@@ -41,19 +63,72 @@ impl Edit {
                 }
                 (selection, format!("\n{indent}{}", if opens { INDENT } else { "" }))
             }
-            Self::CloseBrace if before.trim().is_empty() => (start..selection.end, format!("{}}}", outdented(&before))),
-            Self::CloseBrace => (selection, "}".into()),
+            Self::Open(bracket) => {
+                let is_free = text[selection.end..]
+                    .chars()
+                    .next()
+                    .is_none_or(|next| next.is_whitespace() || ")]};,".contains(next));
+                if is_free || !selection.is_empty() {
+                    text.insert_str(selection.end, &pair_of(bracket)[1..]);
+                }
+                text.insert(selection.start, bracket);
+                return selection.start + 1..selection.end + 1;
+            }
+            Self::Close(bracket) => {
+                let [opened, closed] = [0, 1].map(|at| text.matches(&pair_of(bracket)[at..=at]).count());
+                let (gap, is_blank) =
+                    (text[selection.end..].len() - text[selection.end..].trim_start().len(), before.trim().is_empty());
+                // It is there already, since it came with its partner.
+                if selection.is_empty() && opened <= closed && text[selection.end + gap..].starts_with(bracket) {
+                    let ahead = text[selection.end..=selection.end + gap].to_owned();
+                    let from = if is_blank && ahead.contains('\n') { start.saturating_sub(1) } else { selection.end };
+                    (from..selection.end + gap + 1, ahead)
+                } else if is_blank {
+                    (start..selection.end, format!("{}{bracket}", outdented(&before)))
+                } else {
+                    (selection, bracket.into())
+                }
+            }
+            Self::Backspace if selection.is_empty() => {
+                let from = text.floor_char_boundary(selection.start.saturating_sub(1));
+                let is_pair = from < selection.start && PAIRS.iter().any(|pair| text[from..].starts_with(pair));
+                (from..selection.end + usize::from(is_pair), String::new())
+            }
+            Self::Backspace => (selection, String::new()),
+            Self::Home => {
+                let first = start + indent_of(&text[start..]).len();
+                let caret = if selection.start == first { start } else { first };
+                return caret..caret;
+            }
+            Self::Duplicate | Self::MoveUp | Self::MoveDown => return self.shift_lines(text, selection),
             Self::Indent if selection.is_empty() => (selection, INDENT[before.chars().count() % INDENT.len()..].into()),
-            Self::Indent | Self::Outdent | Self::ToggleComment => return self.change_lines(text, start, selection),
+            Self::Indent | Self::Outdent | Self::ToggleComment => return self.change_lines(text, selection),
         };
         text.replace_range(over.clone(), &new);
         over.start + new.len()..over.start + new.len()
     }
 
-    fn change_lines(self, text: &mut String, start: usize, selection: Range<usize>) -> Range<usize> {
-        // A selection that ends at the start of a line does not include that line.
-        let last = selection.end - usize::from(!selection.is_empty() && text[..selection.end].ends_with('\n'));
-        let end = text[last..].find('\n').map_or(text.len(), |newline| last + newline);
+    fn shift_lines(self, text: &mut String, selection: Range<usize>) -> Range<usize> {
+        let lines = lines_of(text, &selection);
+        let own = text[lines.clone()].to_owned();
+        let (over, new, to) = match self {
+            Self::MoveUp if lines.start > 0 => {
+                let above = line_start(text, lines.start - 1);
+                (above..lines.end, format!("{own}\n{}", &text[above..lines.start - 1]), above)
+            }
+            Self::MoveDown if lines.end < text.len() => {
+                let below = lines.end + 1..line_end(text, lines.end + 1);
+                (lines.start..below.end, format!("{}\n{own}", &text[below.clone()]), lines.start + below.len() + 1)
+            }
+            Self::Duplicate => (lines.clone(), format!("{own}\n{own}"), lines.end + 1),
+            _ => return selection,
+        };
+        text.replace_range(over, &new);
+        to + selection.start - lines.start..(to + selection.end - lines.start).min(text.len())
+    }
+
+    fn change_lines(self, text: &mut String, selection: Range<usize>) -> Range<usize> {
+        let Range { start, end } = lines_of(text, &selection);
         let written = || text[start..end].split('\n').filter(|line| !line.trim().is_empty());
         let is_commented = written().all(|line| line.trim_start().starts_with("//"));
         let margin = written().map(|line| indent_of(line).len()).min().unwrap_or(0);
@@ -69,25 +144,37 @@ impl Edit {
         let lines = text[start..end].split('\n').map(change).collect::<Vec<String>>().join("\n");
         text.replace_range(start..end, &lines);
         let new_end = start + lines.len();
-        let caret = text.floor_char_boundary(new_end.saturating_sub(end - last).max(start));
+        let caret = text.floor_char_boundary(new_end.saturating_sub(end.saturating_sub(selection.end)).max(start));
         if selection.is_empty() { caret..caret } else { start..new_end }
     }
 }
 
-/// The places of the bracket beside the caret and of its partner.
-pub fn matching_brackets(text: &str, caret: usize) -> Option<[usize; 2]> {
+/// The brackets that are open at the end of the text, the innermost last.
+pub fn open_brackets(text: &str, language: Language) -> Vec<usize> {
     let mut open = Vec::new();
-    for token in tokens(text).filter(|token| token.kind == Kind::Mark) {
+    for token in language.tokens(text).filter(|token| token.kind == Kind::Mark) {
         match token.text {
             "(" | "[" | "{" => open.push(token.start),
-            ")" | "]" | "}" => match open.pop().map(|start| [start, token.start]) {
-                Some(pair) if pair.iter().any(|&at| at == caret || at + 1 == caret) => return Some(pair),
-                _ => {}
-            },
+            ")" | "]" | "}" => _ = open.pop(),
             _ => {}
         }
     }
-    None
+    open
+}
+
+/// The places of the bracket beside the caret and of its partner.
+pub fn matching_brackets(text: &str, caret: usize, language: Language) -> Option<[usize; 2]> {
+    let is_bracket = |at: &usize| text.as_bytes().get(*at).is_some_and(|byte| b"()[]{}".contains(byte));
+    let own = [caret.saturating_sub(1), caret].into_iter().find(is_bracket)?;
+    if text[own..].starts_with([')', ']', '}']) {
+        return Some([open_brackets(&text[..own], language).pop()?, own]);
+    }
+    let mut depth = 0;
+    let partner = language.tokens(&text[own..]).filter(|token| token.kind == Kind::Mark).find(|token| {
+        depth += i32::from("([{".contains(token.text)) - i32::from(")]}".contains(token.text));
+        depth == 0
+    });
+    Some([own, own + partner?.start])
 }
 
 #[cfg(test)]
@@ -110,8 +197,8 @@ mod tests {
     fn new_lines_and_braces_keep_the_indent() {
         assert_eq!(after(Edit::NewLine, "  a;|"), "  a;\n  |");
         assert_eq!(after(Edit::NewLine, "if é {|}"), "if é {\n    |\n}");
-        assert_eq!(after(Edit::CloseBrace, "{\n        |"), "{\n    }|");
-        assert_eq!(after(Edit::CloseBrace, "    { a |"), "    { a }|");
+        assert_eq!(after(Edit::Close('}'), "{\n        |"), "{\n    }|");
+        assert_eq!(after(Edit::Close('}'), "    { a |"), "    { a }|");
     }
 
     #[test]
@@ -124,8 +211,28 @@ mod tests {
     }
 
     #[test]
+    fn brackets_come_and_go_in_pairs() {
+        assert_eq!(after(Edit::Open('('), "f|;"), "f(|);");
+        assert_eq!(after(Edit::Open('('), "|x"), "(|x");
+        assert_eq!(after(Edit::Open('['), "a|é|"), "a[|é|]");
+        assert_eq!(after(Edit::Close(')'), "f(a|)"), "f(a)|");
+        assert_eq!(after(Edit::Close(')'), "f((a|)"), "f((a)|)");
+        assert_eq!(after(Edit::Close('}'), "{\n    a;\n    |\n}"), "{\n    a;\n}|");
+        assert_eq!(["f(|)", "é|", "|()"].map(|text| after(Edit::Backspace, text)), ["f|", "|", "|()"]);
+    }
+
+    #[test]
+    fn lines_are_moved_and_doubled_and_home_knows_the_indent() {
+        assert_eq!(after(Edit::MoveUp, "a\nb|é\nc"), "b|é\na\nc");
+        assert_eq!(after(Edit::MoveDown, "|a\nb\n|c"), "c\n|a\nb|");
+        assert_eq!(after(Edit::MoveDown, "a\nb|"), "a\nb|");
+        assert_eq!(after(Edit::Duplicate, "a|b"), "ab\na|b");
+        assert_eq!(["  a|", "  |a"].map(|text| after(Edit::Home, text)), ["  |a", "|  a"]);
+    }
+
+    #[test]
     fn brackets_in_comments_do_not_count() {
-        assert_eq!(matching_brackets("f(a /* ) */ (b))", 2), Some([1, 15]));
-        assert_eq!(matching_brackets("f(a", 2), None);
+        assert_eq!(matching_brackets("f(a /* ) */ (b))", 2, Language::Wgsl), Some([1, 15]));
+        assert_eq!(matching_brackets("f(a", 2, Language::Wgsl), None);
     }
 }

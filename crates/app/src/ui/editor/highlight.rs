@@ -1,74 +1,55 @@
-use std::ops::Range;
+use std::collections::HashSet;
 
 use egui::text::LayoutJob;
-use egui::{Color32, FontId, Stroke, TextFormat};
-use scene::code::{Kind, Token, tokens};
+use egui::{Color32, FontId, TextFormat};
+use scene::code::{Kind, Language, Token};
 
 use crate::ui::theme;
 
+#[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
-    "alias",
-    "break",
-    "case",
-    "const",
-    "continue",
-    "continuing",
-    "default",
-    "else",
-    "false",
-    "fn",
-    "for",
-    "if",
-    "let",
-    "loop",
-    "override",
-    "return",
-    "struct",
-    "switch",
-    "true",
-    "var",
-    "while",
+    "break", "case", "const", "continue", "default", "else", "false", "for", "if", "return", "struct", "switch", "true", "while",
 ];
+const WGSL_KEYWORDS: &[&str] = &["alias", "continuing", "fn", "let", "loop", "override", "var"];
+const GLSL_KEYWORDS: &[&str] = &["discard", "do", "in", "inout", "layout", "out", "precision", "uniform", "varying"];
+const TYPES: &[&str] = &["f32", "i32", "u32", "array", "bool", "float", "int", "uint", "void"];
 const CALL: Color32 = Color32::from_rgb(0xf2, 0xd9, 0x8a);
-pub const FONT: FontId = FontId::monospace(12.5);
 
-fn color(token: &Token, is_called: bool) -> Color32 {
-    let is_shaped = |prefix| token.text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(['2', '3', '4']));
-    let is_type = is_shaped("vec") || is_shaped("mat") || ["f32", "i32", "u32", "bool", "array"].contains(&token.text);
-    match token.kind {
-        Kind::Comment => theme::QUIET,
-        Kind::Number => theme::GOOD,
-        Kind::Word if KEYWORDS.contains(&token.text) => theme::VIOLET,
-        Kind::Word if is_type => theme::MOTION,
-        Kind::Word if shader::SCOPE.iter().any(|(name, _)| name.trim_end_matches("(p)") == token.text) => theme::ACCENT,
-        Kind::Word if is_called => CALL,
-        _ => theme::TEXT,
-    }
+pub fn is_keyword(word: &str, language: Language) -> bool {
+    KEYWORDS.contains(&word) || if language == Language::Wgsl { WGSL_KEYWORDS } else { GLSL_KEYWORDS }.contains(&word)
 }
 
-/// The code in colour, with `error` underlined and the two `brackets` marked.
-pub fn highlight(code: &str, error: Option<&Range<usize>>, brackets: Option<[usize; 2]>) -> LayoutJob {
-    let mut job = LayoutJob::default();
-    // A loop's or a function's span covers all of it, and its first line is enough.
-    let error = error.map(|span| {
-        span.start..code.get(span.clone()).and_then(|text| text.find('\n')).map_or(span.end, |end| span.start + end)
-    });
-    for token in tokens(code) {
-        let mut format = TextFormat::simple(FONT, color(&token, code[token.span().end..].starts_with('(')));
-        format.line_height = Some(18.0);
-        if error
-            .as_ref()
-            .is_some_and(|error| token.start < error.end.max(error.start + 1) && error.start < token.span().end)
-        {
-            (format.underline, format.background) = (Stroke::new(1.5, theme::ERROR), theme::ERROR.gamma_multiply(0.15));
+fn is_type(word: &str) -> bool {
+    let is_shaped = |prefix| word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(['1', '2', '3', '4', 'C']));
+    TYPES.contains(&word) || ["vec", "ivec", "uvec", "bvec", "mat", "sampler"].into_iter().any(is_shaped)
+}
+
+/// The code in colour, in letters of this size.
+pub fn highlight(code: &str, language: Language, size: f32) -> LayoutJob {
+    let given: HashSet<_> = shader::scope(language).map(|name| name.word()).collect();
+    let color = |token: &Token| match token.kind {
+        Kind::Comment => theme::QUIET,
+        Kind::Number => theme::GOOD,
+        _ if token.text == "#" || code[..token.start].ends_with('#') => theme::VIOLET,
+        Kind::Word if is_keyword(token.text, language) => theme::VIOLET,
+        Kind::Word if is_type(token.text) => theme::MOTION,
+        Kind::Word if given.contains(token.text) && !code[..token.start].ends_with('.') => theme::ACCENT,
+        Kind::Word if code[token.span().end..].starts_with('(') => CALL,
+        _ => theme::TEXT,
+    };
+    let format = |color| TextFormat {
+        line_height: Some((1.44 * size).round()),
+        ..TextFormat::simple(FontId::monospace(size), color)
+    };
+    // Runs of one colour are one section, which is much quicker to lay out.
+    let (mut job, mut start, mut present) = (LayoutJob::default(), 0, theme::TEXT);
+    for token in language.tokens(code).filter(|token| token.kind != Kind::Space) {
+        let own = color(&token);
+        if own != present {
+            job.append(&code[start..token.start], 0.0, format(present));
+            (start, present) = (token.start, own);
         }
-        if brackets.is_some_and(|pair| pair.contains(&token.start)) {
-            format.background = theme::RAISED;
-        }
-        job.append(token.text, 0.0, format);
     }
-    if code.is_empty() {
-        job.append("", 0.0, TextFormat::simple(FONT, theme::TEXT));
-    }
+    job.append(&code[start..], 0.0, format(present));
     job
 }

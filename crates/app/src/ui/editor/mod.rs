@@ -1,57 +1,72 @@
 //! The code editor.
 
 mod edits;
+mod find;
+mod header;
 mod highlight;
+mod names;
+mod numbers;
+mod page;
+mod passes;
+mod typing;
 
-use egui::text::{CCursor, CCursorRange};
-use egui::text_edit::TextEditState;
-use egui::{
-    Align2, Event, Frame, Grid, Key, Label, Margin, Panel, RichText, ScrollArea, Sense, TextBuffer, TextEdit, Ui, pos2,
-};
+use std::ops::Range;
+
+use egui::{Color32, Event, EventFilter, Frame, Label, Panel, RichText, ScrollArea, Sense, Ui};
 use scene::Layer;
-use scene::code::{CodeError, STARTER};
+use scene::code::{CodeError, Language, Pass, STARTER, sections};
 
-use self::edits::{Edit, matching_brackets};
-use self::highlight::{FONT, highlight};
+use self::edits::matching_brackets;
+use self::find::Find;
+use self::names::Known;
+use self::numbers::Literal;
+use self::page::{Look, Page, rect_of, select, selection};
+use self::typing::{Typing, Wish};
 use super::fields::code_id;
-use super::widgets::{caption_ui, from_right, opener_ui, padded, popover};
+use super::widgets::{caption_ui, from_right, padded};
 use super::{notices, theme};
 use crate::live::LayerFrame;
 
-#[derive(Default)]
+const FOUND: Color32 = Color32::from_rgb(0x4a, 0x40, 0x1c);
+const FOUND_HERE: Color32 = Color32::from_rgb(0x8a, 0x56, 0x14);
+const AT_FAULT: Color32 = Color32::from_rgb(0x6e, 0x1c, 0x24);
+
+/// How things stand in the picture.
+#[derive(Clone, Copy)]
+pub struct Showing<'a> {
+    /// How the layer's code did.
+    pub state: Option<&'a LayerFrame>,
+    pub seconds: f64,
+    /// Whether the editor stands over it.
+    pub is_overlay: bool,
+}
+
 pub struct Editor {
-    /// Key presses that wait for the next frame, so that they keep their order.
-    deferred: Vec<Event>,
+    pass: Pass,
+    page: Page,
+    typing: Typing,
+    find: Find,
+    /// What goes with the caret, with the caret and the length of the code that it was found for.
+    at_caret: ([usize; 2], Option<[usize; 2]>, Option<Known>),
     wants_focus: bool,
 }
 
-fn byte_at(text: &str, cursor: CCursor) -> usize {
-    text.char_indices().nth(cursor.index.0).map_or(text.len(), |(at, _)| at)
+impl Default for Editor {
+    fn default() -> Self {
+        let (page, typing, find, at_caret) = Default::default();
+        Self { pass: Pass::Image, page, typing, find, at_caret, wants_focus: false }
+    }
 }
 
-fn selection(ctx: &egui::Context, text: &str) -> Option<std::ops::Range<usize>> {
-    let [start, end] = TextEditState::load(ctx, code_id())?.cursor.char_range()?.sorted_cursors();
-    Some(byte_at(text, start)..byte_at(text, end))
-}
-
-fn select(ctx: &egui::Context, text: &str, bytes: std::ops::Range<usize>) {
-    let [start, end] =
-        [bytes.start, bytes.end].map(|at| CCursor::new(text[..text.floor_char_boundary(at)].chars().count()));
-    let mut state = TextEditState::load(ctx, code_id()).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
-    state.store(ctx, code_id());
-}
-
-fn edit_for(event: &Event) -> Option<Edit> {
-    match event {
-        Event::Text(text) if text == "}" => Some(Edit::CloseBrace),
-        Event::Key { key, pressed: true, modifiers, .. } => match key {
-            Key::Enter => Some(Edit::NewLine),
-            Key::Tab => Some(if modifiers.shift { Edit::Outdent } else { Edit::Indent }),
-            Key::Slash if modifiers.command && !modifiers.alt => Some(Edit::ToggleComment),
-            _ => None,
-        },
-        _ => None,
+/// A whole shader that is pasted over code that nobody has written takes its place.
+fn take_pasted_shader(ui: &Ui, code: &mut String) {
+    let is_whole = |event: &mut Event| matches!(event, Event::Paste(text) if Language::of(text).is_some());
+    if *code == STARTER
+        && ui.memory(|memory| memory.has_focus(code_id()))
+        && let Some(Event::Paste(text)) = ui.input_mut(|input| input.events.extract_if(.., is_whole).next())
+    {
+        *code = text;
+        select(ui.ctx(), code, 0..0);
     }
 }
 
@@ -60,137 +75,159 @@ impl Editor {
         self.wants_focus = true;
     }
 
-    /// `state` is how the layer's code did in the last picture.
-    pub fn ui(&mut self, ui: &mut Ui, layer: &mut Layer, state: Option<&LayerFrame>) {
+    pub fn ui(&mut self, ui: &mut Ui, layer: &mut Layer, showing: Showing) {
         if !layer.kind().takes_code() {
             caption_ui(ui, "Code");
-            ui.weak("Code goes over an effect with a palette. Select one of those in the list of layers.");
+            ui.weak("Code goes over an effect with a palette. Select one of those, or add Blank, whose code can read the layers beneath.");
             return;
         }
-        let error = state.and_then(|state| state.code_error.as_ref()).map(|(error, about)| (error, about.text()));
-        ui.horizontal(|ui| {
-            caption_ui(ui, "Code");
-            from_right(ui, |ui| {
-                popover(&opener_ui(ui, "Reference"), 380.0, reference_ui);
-                if layer.code_text().is_some()
-                    && ui.button("Remove").on_hover_text("Go back to the bare effect").clicked()
-                {
-                    _ = layer.set_code(None);
-                }
-            });
-        });
+        let language = layer.code().map_or(Language::Wgsl, |code| code.language());
+        if !showing.is_overlay {
+            ui.horizontal(|ui| header::header_ui(ui, layer, language));
+        }
         // The layer gets its code only once something is typed.
         let before = layer.code_text().unwrap_or(STARTER);
-        let mut text = before.to_owned();
+        let mut code = before.to_owned();
         if self.wants_focus && layer.code_text().is_none() {
             let line_end = STARTER.find(';').unwrap_or(0);
             select(ui.ctx(), STARTER, line_end..line_end);
         }
-        let span = error.filter(|&(_, about)| about == before).and_then(|(error, _)| error.span.clone());
-        let mut has_jumped = false;
-        Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false).show(ui, |ui| {
-            if status_ui(ui, error.map(|(error, _)| error), state) {
-                has_jumped = true;
-                span.clone().into_iter().for_each(|span| select(ui.ctx(), &text, span.start..span.start));
-                self.focus();
-            }
-        });
-        let has_moved = self.take_keys(ui, &mut text) || has_jumped;
-        Frame::NONE.fill(theme::WELL).corner_radius(theme::RADIUS).show(ui, |ui| {
-            ScrollArea::vertical()
-                .auto_shrink(false)
-                .min_scrolled_height(0.0)
-                .show(ui, |ui| self.text_ui(ui, &mut text, span, has_moved));
-        });
-        if text != before
-            && let Err(error) = layer.set_code(Some(&text))
+        take_pasted_shader(ui, &mut code);
+        let error = showing.state.and_then(|state| state.code_error.as_ref());
+        let fault = error.filter(|(_, about)| about.text() == code).and_then(|(error, _)| error.span.clone());
+        let has_jumped = Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false);
+        let has_jumped = has_jumped.show(ui, |ui| self.status_ui(ui, error.map(|(error, _)| error), showing)).inner;
+        let jump = fault.as_ref().map(|fault| fault.start).filter(|_| has_jumped);
+        if let Some(at) = jump {
+            self.pass = sections(&code)
+                .iter()
+                .filter(|section| section.range.start <= at)
+                .filter_map(|section| section.pass)
+                .next_back()
+                .unwrap_or(Pass::Image);
+        }
+        self.pass = passes::section(&code, self.pass).pass.unwrap_or(Pass::Image);
+        passes::tabs_ui(ui, &mut code, language, &mut self.pass, fault.as_ref().map(|fault| fault.start));
+        if language == Language::Shadertoy && self.pass.is_drawn() && !showing.is_overlay {
+            passes::channels_ui(ui, &mut code, self.pass);
+        }
+        self.pass_ui(ui, &mut code, (language, showing.is_overlay), fault, jump);
+        if code != before
+            && let Err(error) = layer.set_code(Some(&code))
         {
             notices::error(ui.ctx(), error);
         }
     }
 
-    /// Makes the edits that the text box would get wrong. Returns whether there were any.
-    fn take_keys(&mut self, ui: &Ui, text: &mut String) -> bool {
-        if !ui.memory(|memory| memory.has_focus(code_id())) {
-            self.deferred.clear();
-            return false;
+    /// The text of the pass that is shown. `fault` and `jump` are in the whole code.
+    fn pass_ui(
+        &mut self,
+        ui: &mut Ui,
+        code: &mut String,
+        (language, is_overlay): (Language, bool),
+        fault: Option<Range<usize>>,
+        jump: Option<usize>,
+    ) {
+        let (ctx, range) = (&ui.ctx().clone(), passes::section(code, self.pass).range);
+        let (mut text, own) = (code[range.clone()].to_owned(), |at: usize| at.saturating_sub(range.start));
+        let mut to = jump.map(|at| own(at)..own(at));
+        match self.typing.take_keys(ui, &mut text) {
+            Some(Wish::Find) => self.find.open(ui, &text[selection(ctx, &text)]),
+            Some(Wish::MakeSlider) => match Literal::at(&text, selection(ctx, &text).start, language) {
+                Some(literal) => to = Some(literal.to_slider(&mut text, language, |name| code.contains(name))),
+                None => notices::news(ctx, "Put the caret on a number to make a slider of it"),
+            },
+            None => {}
         }
-        let is_typing = |event: &Event| {
-            matches!(event, Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Key { pressed: true, .. })
-        };
-        let mut typed = std::mem::take(&mut self.deferred);
-        ui.input_mut(|input| typed.extend(input.events.extract_if(.., |event| is_typing(event))));
-        let ours = typed.iter().take_while(|event| edit_for(event).is_some()).count();
-        for edit in typed.drain(..ours).filter_map(|event| edit_for(&event)) {
-            let selected = edit.apply(text, selection(ui.ctx(), text).unwrap_or(0..0));
-            select(ui.ctx(), text, selected);
+        if self.find.is_open {
+            let selected = selection(ctx, &text);
+            to = self.find.ui(ui, &mut text, selected).or(to);
+            self.wants_focus |= !self.find.is_open;
         }
-        // The text box handles its events later, so any of ours that follow them must wait.
-        self.deferred =
-            typed.split_off(typed.iter().position(|event| edit_for(event).is_some()).unwrap_or(typed.len()));
-        ui.input_mut(|input| input.events.extend(typed));
-        if !self.deferred.is_empty() {
-            ui.ctx().request_repaint();
-        }
-        ours > 0
+        self.wants_focus |= jump.is_some();
+        to.clone().into_iter().for_each(|to| select(ctx, &text, to));
+
+        let (selected, has_focus) = (selection(ctx, &text), ui.memory(|memory| memory.has_focus(code_id())));
+        let mut marks: Vec<_> = self
+            .find
+            .matches(&text)
+            .map(|found| (found.clone(), if found == selected { FOUND_HERE } else { FOUND }))
+            .collect();
+        marks.extend(self.at_caret.1.into_iter().flatten().filter(|_| has_focus).map(|at| (at..at + 1, theme::RAISED)));
+        marks.extend(
+            fault
+                .filter(|fault| (range.start..=range.end).contains(&fault.start))
+                .map(|fault| (own(fault.start)..own(fault.end), AT_FAULT)),
+        );
+        let look = Look { language, first_line: 1 + code[..range.start].matches('\n').count(), is_overlay };
+        let fill = if is_overlay { Color32::TRANSPARENT } else { theme::WELL };
+        Frame::NONE.fill(fill).corner_radius(theme::RADIUS).show(ui, |ui| {
+            ScrollArea::vertical().id_salt(self.pass).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+                let output = self.page.ui(ui, &mut text, &look, &marks);
+                let (response, caret) =
+                    ((*output.response).clone().accessible_name("Code editor"), selection(ctx, &text).end);
+                if to.is_some() || self.typing.has_moved {
+                    ui.scroll_to_rect(rect_of(&output, caret..caret).expand(20.0), None);
+                }
+                self.follow_caret([&code[..range.start], &text, &code[range.end..]], caret, language, has_focus);
+                if !self.typing.offers.is_empty() {
+                    let under = rect_of(&output, self.typing.offered_for.clone()).left_bottom();
+                    self.wants_focus |= self.typing.offers_ui(ui, under, &mut text);
+                    let filter =
+                        EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+                    ui.memory_mut(|memory| memory.set_focus_lock_filter(code_id(), filter));
+                }
+                if std::mem::take(&mut self.wants_focus) {
+                    response.request_focus();
+                }
+            });
+        });
+        code.replace_range(range, &text);
     }
 
-    fn text_ui(&mut self, ui: &mut Ui, text: &mut String, error: Option<std::ops::Range<usize>>, has_moved: bool) {
-        let gutter = 18 + 8 * (text.lines().count().max(10).ilog10() as i8 + 1);
-        let caret = selection(ui.ctx(), text).filter(|_| ui.memory(|memory| memory.has_focus(code_id())));
-        let brackets = caret.and_then(|caret| matching_brackets(text, caret.end));
-        let mut layouter = |ui: &Ui, code: &dyn TextBuffer, width: f32| {
-            let mut job = highlight(code.as_str(), error.as_ref(), brackets);
-            job.wrap.max_width = width;
-            ui.painter().layout_job(job)
-        };
-        let frame = Frame::NONE.inner_margin(Margin { left: gutter, ..Margin::same(8) });
-        let edit = TextEdit::multiline(text).id(code_id()).code_editor().frame(frame).layouter(&mut layouter);
-        let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
-        let response = (*output.response).clone().accessible_name("Code editor");
-        if std::mem::take(&mut self.wants_focus) {
-            response.request_focus();
+    /// `parts` are the code before the pass, the pass, and the rest.
+    fn follow_caret(&mut self, parts: [&str; 3], caret: usize, language: Language, has_focus: bool) {
+        if self.at_caret.0 == [caret, parts[1].len()] && !self.typing.has_typed {
+            return self.typing.offers.retain(|_| has_focus);
         }
-        if let Some(cursor) = output.state.cursor.char_range().filter(|_| has_moved) {
-            ui.scroll_to_rect(
-                output.galley.pos_from_cursor(cursor.primary).translate(output.galley_pos.to_vec2()).expand(20.0),
-                None,
-            );
-        }
-        let lines = output.galley.rows.split_inclusive(|row| row.ends_with_newline);
-        for (number, row) in (1..).zip(lines.map(|rows| &rows[0])) {
-            let at = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.pos.y);
-            if ui.clip_rect().y_range().expand(20.0).contains(at.y) {
-                ui.painter().text(at, Align2::RIGHT_TOP, number, FONT, theme::QUIET.gamma_multiply(0.6));
-            }
-        }
+        let (code, in_code) = (parts.concat(), parts[0].len() + caret);
+        self.at_caret = (
+            [caret, parts[1].len()],
+            matching_brackets(parts[1], caret, language),
+            names::called(&code, in_code, language),
+        );
+        let offers = if self.typing.has_typed { names::completions(&code, in_code, language) } else { Vec::new() };
+        self.typing.offer(offers, caret - names::word_before(parts[1], caret).len()..caret);
     }
-}
 
-/// Returns whether an error was clicked.
-fn status_ui(ui: &mut Ui, error: Option<&CodeError>, state: Option<&LayerFrame>) -> bool {
-    let Some(CodeError { message, place, .. }) = error else {
-        let words = match state {
-            Some(LayerFrame { is_compiling: true, .. }) => "Compiling…",
-            Some(LayerFrame { runs_code: true, .. }) => "Running",
-            _ => "Type, and the picture follows.",
+    /// Returns whether an error was clicked.
+    fn status_ui(
+        &self,
+        ui: &mut Ui,
+        error: Option<&CodeError>,
+        Showing { state, seconds, is_overlay }: Showing,
+    ) -> bool {
+        let shade = if is_overlay { Color32::from_black_alpha(205) } else { Color32::TRANSPARENT };
+        let is_clicked = error.is_some_and(|CodeError { message, place, .. }| {
+            let place = place.map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));
+            let words = RichText::new(place + message).color(theme::ERROR).background_color(shade);
+            ui.add(Label::new(words).wrap().sense(Sense::click())).clicked()
+        });
+        let words = match (&self.at_caret.2, state) {
+            (Some(known), _) => format!("{}   {}", known.signature, known.meaning),
+            (_, Some(LayerFrame { is_compiling: true, .. })) => "Compiling…".into(),
+            (_, Some(LayerFrame { runs_code: true, .. })) if is_overlay => "F2 hides the code".into(),
+            (_, Some(LayerFrame { runs_code: true, .. })) => "Running".into(),
+            _ => "Type, and the picture follows.".into(),
         };
-        ui.label(RichText::new(words).small().weak());
-        return false;
-    };
-    let place = place.map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));
-    ui.add(Label::new(RichText::new(place + message).color(theme::ERROR)).wrap().sense(Sense::click())).clicked()
-}
-
-fn reference_ui(ui: &mut Ui) {
-    ui.label("pixel(p) returns a place on the palette, from 0 to 1. p is (0, 0) in the middle, with y up, and the picture is 1 high.");
-    Grid::new("scope").min_row_height(18.0).spacing([14.0, 2.0]).show(ui, |ui| {
-        for (name, meaning) in shader::SCOPE {
-            ui.label(RichText::new(name).monospace().color(theme::ACCENT));
-            ui.weak(meaning);
-            ui.end_row();
-        }
-    });
-    ui.label("This makes a slider:");
-    ui.label(highlight("override zoom = 2.0; // 0.5..8", None, None));
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.horizontal(|ui| {
+            from_right(ui, |ui| {
+                ui.label(RichText::new(format!("{seconds:.2} s")).monospace().weak().background_color(shade));
+                let words = Label::new(RichText::new(words).small().weak().background_color(shade)).truncate();
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.add(words));
+            });
+        });
+        is_clicked
+    }
 }

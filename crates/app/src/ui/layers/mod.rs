@@ -43,7 +43,8 @@ fn row_id(layer: LayerId) -> Id {
 
 /// The layers that stay when the one at `place` is alone. A filter needs what is beneath it.
 fn stays_with(preset: &Preset, place: usize) -> impl Fn(usize) -> bool + use<> {
-    let is_filter = preset.layers()[place].kind().effect().is_none();
+    let layer = &preset.layers()[place];
+    let is_filter = layer.is_filter() || layer.code_does(|code| code.reads_below);
     let was_shown: Vec<_> = preset.layers().iter().map(|layer| !layer.is_hidden).collect();
     move |other| other == place || is_filter && other < place && was_shown[other]
 }
@@ -69,7 +70,7 @@ impl Layers {
 
     /// Puts `layers` over the selected one, or if they start with a filter, over all. The top effect among them is selected.
     pub fn add(&mut self, preset: &mut Preset, layers: &[Layer]) -> Result<(), scene::PresetError> {
-        let place = if layers[0].kind().effect().is_some() { self.place(preset) + 1 } else { preset.layers().len() };
+        let place = if layers[0].is_filter() { preset.layers().len() } else { self.place(preset) + 1 };
         preset.insert(place, layers)?;
         self.select(
             &preset.layers()[place + layers.iter().rposition(|layer| layer.kind().effect().is_some()).unwrap_or(0)],
@@ -222,11 +223,11 @@ impl Layers {
                 edit = ui.button(words).clicked().then_some(choice).or(edit);
             }
         });
-        let remark = match layer.kind().effect() {
+        let remark = match row.place {
             _ if !row.is_shown && !layer.is_hidden => "covered",
-            None => "filter",
-            Some(_) if row.place == 0 => "",
-            Some(_) => layer.blend().name(),
+            _ if layer.is_filter() => "filter",
+            0 => "",
+            _ => layer.blend().name(),
         };
         ui.label(RichText::new(remark).small().weak());
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -54,7 +54,7 @@ fn font_ui(ui: &mut Ui, layer: &mut Layer, picker: &mut FontPicker, commands: &m
     });
 }
 
-fn artwork_ui(ui: &mut Ui, layer: &mut Layer, commands: &mut Vec<Command>) {
+pub fn artwork_ui(ui: &mut Ui, layer: &mut Layer, commands: &mut Vec<Command>) {
     label_ui(ui, "Picture").on_hover_text("A PNG, JPEG, WebP, GIF, BMP or SVG. You can drop or paste one too.");
     let words = if layer.artwork().is_some() { "Replace" } else { "Choose" };
     let button = ui.button(words).accessible_name(Action::ChoosePicture.title());

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scene::code::{CodeError, Kind, Token, tokens};
+use scene::code::{CodeError, Kind, Language, Token};
 
 const RESERVED_PREFIX: &str = "demolab_";
 /// naga walks expressions by recursion, so their depth is bounded before it sees them.
@@ -23,7 +23,7 @@ pub fn vet<'a>(code: &str, words: &[Token<'a>]) -> Result<HashSet<&'a str>, Code
 
 /// An open comment would swallow the prelude.
 fn check_comments(code: &str) -> Result<(), CodeError> {
-    match tokens(&format!("{code}\n")).last().filter(|last| last.kind == Kind::Comment) {
+    match Language::Wgsl.tokens(&format!("{code}\n")).last().filter(|last| last.kind == Kind::Comment) {
         Some(open) => Err(CodeError::at(code, open.start..open.start + 2, "this comment is never closed with `*/`")),
         None => Ok(()),
     }
@@ -36,8 +36,10 @@ fn check_words(code: &str, words: &[Token]) -> Result<(), CodeError> {
             (_, "@", "group" | "binding") | ("var", "<", "uniform" | "storage" | "workgroup" | "immediate") => {
                 "the code cannot have bindings or buffers; `override name = 1.0; // 0..2` makes a slider"
             }
-            (_, "@", "vertex" | "fragment" | "compute") => "the code cannot have entry points; demolab calls `pixel`",
-            (_, _, "discard") => "every pixel needs an index; return one whose colour is transparent",
+            (_, "@", "vertex" | "fragment" | "compute") => {
+                "the code cannot have entry points; demolab calls `pixel` or `color`"
+            }
+            (_, _, "discard") => "every pixel needs a result; return a colour that is transparent",
             (_, _, name) if name.starts_with(RESERVED_PREFIX) => "names that start with `demolab_` are taken",
             _ => continue,
         };
@@ -88,12 +90,24 @@ fn check_brackets<'a>(code: &str, words: &[Token<'a>]) -> Result<HashSet<&'a str
     }
 }
 
+/// `array`, and the structs and aliases that may have one in them.
+fn holders_of_arrays<'a>(words: &[Token<'a>]) -> HashSet<&'a str> {
+    let types: Vec<_> =
+        words.split(|word| matches!(word.text, "struct" | "alias")).skip(1).filter_map(<[_]>::split_first).collect();
+    let names: HashSet<_> = types.iter().map(|(name, _)| name.text).chain(["array"]).collect();
+    let is_simple = |rest: &[Token]| {
+        rest.iter().take_while(|word| !matches!(word.text, "}" | ";")).all(|word| !names.contains(word.text))
+    };
+    types.iter().filter(|(_, rest)| !is_simple(rest)).map(|(name, _)| name.text).chain(["array"]).collect()
+}
+
 /// naga writes constant arrays out in full, so a few lines of them could fill all memory.
 fn check_constant_data(code: &str, words: &[Token]) -> Result<(), CodeError> {
     let named_by = |keywords: &'static [&str]| (1..words.len()).filter(move |&i| keywords.contains(&words[i - 1].text));
     let composites: HashSet<_> = named_by(&["struct", "alias"]).map(|i| words[i].text).chain(["array"]).collect();
     let has_array_types = words.windows(2).any(|pair| (pair[0].text, pair[1].text) == ("array", "<"));
-    for (i, word) in words.iter().enumerate().filter(|(_, word)| has_array_types && composites.contains(word.text)) {
+    let arrays = holders_of_arrays(words);
+    for (i, word) in words.iter().enumerate().filter(|(_, word)| has_array_types && arrays.contains(word.text)) {
         // Past the type's <…>, if it has one.
         let mut depth = 0;
         let length = words[i + 1..].iter().take(LONGEST_EXPRESSION).position(|next| {
@@ -107,7 +121,7 @@ fn check_constant_data(code: &str, words: &[Token]) -> Result<(), CodeError> {
             return Err(CodeError::at(
                 code,
                 word.span(),
-                "for a zeroed array or struct, declare a `var` of its type with no value",
+                "for a zeroed array, or a struct with one, declare a `var` of its type with no value",
             ));
         }
     }
