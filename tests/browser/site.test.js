@@ -142,6 +142,22 @@ for (const [name, flags] of Object.entries({ "WebGL 2": WEBGL, WebGPU: WEBGPU })
     });
     assert.deepEqual(problems, []);
   });
+
+  test(`GLSL with a buffer of floats, a loop and derivatives runs on ${name}`, async () => {
+    const code = [
+      "#pragma channel 0 A",
+      "void mainImage(out vec4 o, vec2 u) { o = vec4(0, 0, texture(iChannel0, u / iResolution.xy).x < -20., 1); }",
+      "#pragma pass A",
+      "#pragma channel 0 A",
+      "void mainImage(out vec4 o, vec2 u) { o = texelFetch(iChannel0, ivec2(u), 0); for (float y; y++ < u.y - 100.;) o -= fwidth(u.x); }",
+    ];
+    const problems = await visit(flags, { viewport: { width: 200, height: 200 } }, async (page, address) => {
+      await page.goto(`${address}?play${fragment({ effect: "blank", code })}`);
+      const column = { x: 5, y: 50, width: 1, height: 100 };
+      await see(page, "blue above and black below", (rgba) => isBlue(rgba.subarray(0, 4)) && rgba.readUInt32BE(396) === 255, column);
+    });
+    assert.deepEqual(problems, []);
+  });
 }
 
 test("a paused fire that is resized at 8192 rows is still one fire", async () => {

@@ -31,7 +31,7 @@ fn blocks(language: &str) -> Vec<String> {
 #[test]
 fn presets_and_code_are_valid() {
     blocks("json").iter().for_each(|json| assert_eq!(Preset::from_json(json).unwrap().warnings(), [""; 0]));
-    blocks("wgsl").iter().for_each(|code| shader::check(code).unwrap());
+    blocks("wgsl").iter().chain(&blocks("glsl")).for_each(|code| shader::check(code).unwrap());
 }
 
 /// Those that open a window get as far as finding that there is no display.

@@ -37,7 +37,9 @@ pub fn compile(code: &str) -> Result<Compiled, CodeError> {
     let (mut modules, mut loops) = (Vec::new(), Vec::<Range<usize>>::new());
     for Module { mut module, info, origins } in unguarded {
         let origin = |span: naga::Span| span.to_range().and_then(&origins).unwrap_or(0..0);
-        guard::check_bulk(&module, &info).map_err(|(span, problem)| CodeError::at(code, origin(span), problem))?;
+        let count =
+            guard::check_bulk(&module, &info).map_err(|(span, problem)| CodeError::at(code, origin(span), problem))?;
+        guard::fence_loops(&mut module, count);
         let metered = guard::meter_loops(&mut module);
         modules.push((module, !metered.is_empty()));
         loops.extend(metered.into_iter().map(origin));

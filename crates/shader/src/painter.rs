@@ -34,19 +34,12 @@ fn lenient_text(module: &naga::Module) -> Option<String> {
     Some(format!("diagnostic(off, derivative_uniformity);\n{text}"))
 }
 
-/// For a module whose loops are bounded already.
-#[expect(unsafe_code, reason = "wgpu's own bound on loops is what makes Mesa take minutes over a dozen of them")]
 pub fn load(gpu: &Gpu, module: &naga::Module) -> wgpu::ShaderModule {
     let source = match gpu.is_webgpu.then(|| lenient_text(module)).flatten() {
         Some(text) => wgpu::ShaderSource::Wgsl(text.into()),
         None => wgpu::ShaderSource::Naga(Cow::Owned(module.clone())),
     };
-    let checks = wgpu::ShaderRuntimeChecks {
-        force_loop_bounding: std::env::var("BOUND").is_ok(),
-        ..wgpu::ShaderRuntimeChecks::checked()
-    };
-    // SAFETY: all that this gives up is that loops end, which the fuel sees to.
-    unsafe { gpu.device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: None, source }, checks) }
+    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }
 
 fn layout(gpu: &Gpu, kinds: impl IntoIterator<Item = BindingType>) -> wgpu::BindGroupLayout {

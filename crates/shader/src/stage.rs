@@ -13,6 +13,8 @@ use crate::system;
 
 /// How long one picture may take while someone is watching.
 pub const PATIENCE: Duration = Duration::from_secs(4);
+/// How long a driver may take over new code, whether or not someone is watching.
+const LONGEST_TRIAL: Duration = Duration::from_secs(60);
 /// A driver cannot be stopped while it compiles, so code that was given up on goes on to its end.
 /// This keeps a run of slow edits from taking the whole machine.
 static TRIALS: Semaphore = Semaphore::new(4);
@@ -22,7 +24,7 @@ pub struct Shader {
     patience: Duration,
     /// The running program last, and before it the one to fall back on.
     rigs: Vec<Rig>,
-    trial: Option<Receiver<Result<Rig, CodeError>>>,
+    trial: Option<(Receiver<Result<Rig, CodeError>>, Instant)>,
 }
 
 impl Shader {
@@ -46,7 +48,7 @@ impl Stage for Shader {
         // That frees a device for the trial.
         self.rigs.drain(..self.rigs.len().saturating_sub(1));
         let (sender, receiver) = async_channel::bounded(1);
-        self.trial = Some(receiver);
+        self.trial = Some((receiver, Instant::now()));
         system::spawn(async move || {
             let _turn = TRIALS.acquire().await;
             if !sender.is_closed() {
@@ -63,13 +65,15 @@ impl Stage for Shader {
     async fn finish_load(&mut self, wait: Duration) -> Result<(), CodeError> {
         let started = Instant::now();
         let tried = loop {
-            match self.trial.as_ref().map(Receiver::try_recv) {
-                Some(Ok(tried)) => break tried,
-                Some(Err(TryRecvError::Closed)) => {
-                    break Err(CodeError::new("the shader compiler failed on this code"));
+            let Some((receiver, since)) = &self.trial else { return Ok(()) };
+            match receiver.try_recv() {
+                Ok(tried) => break tried,
+                Err(TryRecvError::Closed) => break Err(CodeError::new("the shader compiler failed on this code")),
+                Err(_) if since.elapsed() > LONGEST_TRIAL => {
+                    break Err(CodeError::new("the graphics driver takes over a minute to compile this code"));
                 }
-                Some(Err(TryRecvError::Empty)) if started.elapsed() < wait => system::pause().await,
-                _ => return Ok(()),
+                Err(_) if started.elapsed() < wait => system::pause().await,
+                Err(_) => return Ok(()),
             }
         };
         self.trial = None;

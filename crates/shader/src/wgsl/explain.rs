@@ -60,6 +60,7 @@ pub fn parse_error(code: &str, error: &ParseError) -> CodeError {
     let slip = slip.map(|(_, hint)| format!("; {hint}"));
     let message = match (message.strip_prefix("no definition in scope for identifier: "), culprit) {
         (_, None) if spans().len() > 0 => BAD_FIT.into(),
+        (_, Some("pixel" | "color")) if message.contains("arguments") => BAD_FIT.into(),
         (Some(name), _) => {
             format!("{name} is not defined{}", slip.unwrap_or_else(|| near_miss(code, name.trim_matches('`'))))
         }

@@ -38,8 +38,9 @@ pub fn select(ctx: &Context, text: &str, bytes: Range<usize>) {
 
 /// Where some bytes are on the screen, as far as their first row goes.
 pub fn rect_of(output: &TextEditOutput, span: Range<usize>) -> Rect {
+    let cursor = |(at, prefer_next_row)| CCursor { prefer_next_row, ..cursor_at(output.galley.text(), at) };
     let [start, end] =
-        [span.start, span.end].map(|at| output.galley.pos_from_cursor(cursor_at(output.galley.text(), at)));
+        [(span.start, true), (span.end, span.is_empty())].map(|at| output.galley.pos_from_cursor(cursor(at)));
     let row_end = || {
         output
             .galley
@@ -63,7 +64,7 @@ pub struct Look {
 #[derive(Default)]
 pub struct Page {
     /// The last layout, with the language, size, width and scale that it was for. Long code is slow to lay out.
-    laid_out: Option<((Language, [f32; 3]), Arc<Galley>)>,
+    laid_out: Option<(Language, [f32; 3], Arc<Galley>)>,
     /// The number that is being dragged as it was, and the length of its text now.
     dragged: Option<(Literal, usize)>,
 }
@@ -81,13 +82,15 @@ impl Page {
         let digits = (look.first_line + text.matches('\n').count()).max(10).ilog10() + 1;
         let (gutter, behind) = (18.0 + 0.64 * size * digits as f32, ui.painter().add(Shape::Noop));
         let mut layouter = |ui: &Ui, code: &dyn TextBuffer, width: f32| {
-            let key = (look.language, [size, width, ui.pixels_per_point()]);
-            let kept = self.laid_out.take().filter(|(own, galley)| *own == key && galley.text() == code.as_str());
+            let key = [size, width, ui.pixels_per_point()];
+            let kept = self.laid_out.take().filter(|(language, own, galley)| {
+                (*language, *own) == (look.language, key) && galley.text() == code.as_str()
+            });
             // The cache of glyphs may have been rebuilt, so a kept layout is only asked for again.
-            let mut job =
-                kept.map_or_else(|| highlight(code.as_str(), look.language, size), |(_, galley)| (*galley.job).clone());
+            let mut job = kept
+                .map_or_else(|| highlight(code.as_str(), look.language, size), |(.., galley)| (*galley.job).clone());
             job.wrap.max_width = width;
-            self.laid_out.insert((key, ui.painter().layout_job(job))).1.clone()
+            self.laid_out.insert((look.language, key, ui.painter().layout_job(job))).2.clone()
         };
         let frame = Frame::NONE.inner_margin(Margin { left: gutter as i8, ..Margin::same(8) });
         let edit = TextEdit::multiline(text).id(code_id()).code_editor().frame(frame).layouter(&mut layouter);

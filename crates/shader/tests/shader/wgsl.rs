@@ -1,34 +1,12 @@
-use std::time::Duration;
-
 use effects::{Point, Size};
 use pollster::block_on;
-use scene::code::CodeError;
-use scene::{Kind, Picture, Preset, Renderer};
+use scene::{Picture, Renderer};
 use shader::{Shader, check};
+
+use crate::{colors, colors_after, edit, finish, load, renderer, stack};
 
 fn pixel(body: &str) -> String {
     format!("fn pixel(p: vec2f) -> f32 {{\n{body}\n}}\n")
-}
-
-fn renderer(effect: &str, size: Size) -> Renderer<Shader> {
-    Renderer::new(Preset::new(Kind::named(effect).unwrap()).into(), size, Shader::live)
-}
-
-fn edit(renderer: &mut Renderer<Shader>, change: impl FnOnce(&mut scene::Layer)) {
-    let mut preset = Preset::clone(renderer.preset());
-    change(&mut preset.layers_mut()[0]);
-    renderer.set_preset(preset.into());
-    renderer.begin_loading();
-}
-
-fn finish(renderer: &mut Renderer<Shader>) -> Result<(), CodeError> {
-    block_on(renderer.finish_loading(Duration::MAX));
-    renderer.code_error().map_or(Ok(()), |(_, error)| Err(error))
-}
-
-fn load(renderer: &mut Renderer<Shader>, code: &str) -> Result<(), CodeError> {
-    edit(renderer, |layer| layer.set_code(Some(code)).unwrap());
-    finish(renderer)
 }
 
 fn after(renderer: &mut Renderer<Shader>, ticks: u64) -> Vec<u8> {
@@ -53,6 +31,12 @@ fn errors_are_plain_and_in_the_users_own_lines() {
         (pixel("/* é */ return wobble(p);"), "2:16", "`wobble` is not defined"),
         (format!("override é = 1.0; // 0..2\n{}", pixel("return 1.0")), "4:1", "`;`"),
         (pixel("let n = i32(p.x);\nreturn p.x * n;"), "3:8", "`f32` with `i32`"),
+        (pixel("let far = 1.0;\nreturn fra;"), "3:8", "did you mean `far`"),
+        (pixel("let v = 1.0;\nv = 2.0;\nreturn v;"), "3:1", "`let` to `var`"),
+        (pixel("p *= 2.0;\nreturn 1.0;"), "2:1", "var q = p"),
+        (pixel("return mod(p.x, 1.0);"), "2:8", "floor(x / y)"),
+        (pixel("return iTime;"), "2:8", "`time`"),
+        (pixel("return p.x > 0.0 ? 1.0 : 0.0;"), "2:18", "select"),
         (pixel("return p;"), "2:1", "must return `f32`"),
         (pixel("if p.x { return 1.0; }\nreturn 0.0;"), "2:4", "bool"),
         (pixel("return source(p.x);"), "2:", "vec2"),
@@ -66,11 +50,11 @@ fn errors_are_plain_and_in_the_users_own_lines() {
         (format!("@group(0) @binding(9) var<uniform> a: f32;\n{}", pixel("return a;")), "1:2", "bindings"),
         (format!("override a: f32;\n{}", pixel("return a;")), "1:", "needs a value"),
         (pixel("demolab_fuel = 9;"), "2:1", "taken"),
-        (pixel("var a: array<f32, 100000000>;\nreturn a[0];"), "2:", "16 KB"),
+        (pixel("var a: array<f32, 100000000>;\nreturn a[0];"), "2:", "64 KB"),
         (pixel("const a = array<f32, 400000000>();\nlet b = a + a;"), "2:11", "zeroed"),
         (format!("const a0 = array(1.0, 2.0);\n{nesting}{}", pixel("return 0.0;")), "", "constant data"),
-        (pixel("var a: array<f32, 4000>;\nreturn a[u32(p.x)];"), "1:1", "shorter arrays"),
-        (pixel(&format!("var v = p.x;\n{}return v;", "v = sin(v);\n".repeat(2500))), "1:1", "too much"),
+        (pixel("var a: array<f32, 16000>;\nreturn a[u32(p.x)];"), "1:1", "shorter arrays"),
+        (pixel(&format!("var v = p.x;\n{}return v;", "v = sin(v);\n".repeat(10_000))), "1:1", "too much"),
         (pixel(&format!("return 1.0{};", " + p.x".repeat(20_000))), "2:", "too long"),
         (pixel(&format!("return {}1.0{};", "(".repeat(9000), ")".repeat(9000))), "2:", "nested"),
         (format!("fn g0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return g39();")), "", "too much"),
@@ -197,5 +181,56 @@ fn feedback_is_the_same_after_a_seek_from_a_checkpoint() {
         renderer.seek(tick);
         let steps = std::iter::from_fn(|| renderer.is_behind().then(|| block_on(renderer.catch_up_exactly()))).count();
         assert!(steps <= 20 && after(&mut renderer, 0) == drawn(&code, tick), "{tick} in {steps} steps");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn what_people_reasonably_write_works() {
+    for (head, body) in [
+        ("override a = 0.1; // 0..1\noverride b = a * 2.0;", "return b;"),
+        ("const k = smoothstep(0.0, 1.0, 0.5);", "return mix(0.0, 0.4, k);"),
+        ("struct Hit { far: f32 }\nconst a = array<f32, 1>(0.2);", "return Hit().far + a[0];"),
+        ("", "var v = vec3f(0.1);\u{a0}v.zx += vec2f(0.1, 0.5);\nreturn v.z;"),
+    ] {
+        assert_eq!(drawn(&format!("{head}\n{}", pixel(body)), 0), [51; 8], "{head} {body}");
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn dozens_of_loops_in_a_row_compile_and_keep_their_meaning() {
+    let one =
+        "for (var i = 0.0; i < 9.0 + p.x; i += 1.0) { if i == 0.0 { continue; } if i == 3.0 { break; } v += 0.005; }\n";
+    assert_eq!(drawn(&pixel(&format!("var v = 0.0;\n{}return v;", one.repeat(40))), 0), [102; 8]);
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn colour_has_straight_alpha_and_reads_what_is_beneath() {
+    let color = |body| format!("fn color(p: vec2f) -> vec4f {{ return {body}; }}");
+    assert_eq!(colors(&color("vec4f(1.0, 0.0, phase, 0.2)"), 0), [[255, 0, 0, 51]; 8]);
+    assert_eq!(colors(&color("vec4f(palette(1.0).a, 0.0, phase, 1.0)"), 240 + 48), [[255, 0, 51, 255]; 8]);
+    let (size, plasma, mirror) = (Size::clamped(9, 1), (r#""effect": "plasma""#, ""), color("below(-p)"));
+    let mut mirrored = colors_after(&mut stack(&[plasma, (r#""effect": "blank""#, &mirror)], size), 5);
+    mirrored.reverse();
+    assert_eq!(mirrored, colors_after(&mut stack(&[plasma], size), 5));
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn feedback_over_other_layers_is_the_same_however_it_is_reached() {
+    let trail = "fn color(p: vec2f) -> vec4f { return vec4f(mix(below(p), previous(p), 0.9).rgb, 1.0); }";
+    let start = || stack(&[(r#""effect": "fire""#, ""), (r#""effect": "blank""#, trail)], Size::clamped(16, 9));
+    let mut watched = start();
+    let frames: Vec<_> = (0..50).map(|tick| colors_after(&mut watched, u64::from(tick > 0))).collect();
+    assert!(colors_after(&mut start(), 49) == frames[49] && frames[49] != frames[40]);
+    watched.keep_checkpoints(64 << 20, 10);
+    for tick in [25, 10, 40, 12] {
+        watched.seek(tick);
+        while watched.is_behind() {
+            block_on(watched.catch_up_exactly());
+        }
+        assert!(colors_after(&mut watched, 0) == frames[tick as usize], "{tick}");
     }
 }
