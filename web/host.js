@@ -73,7 +73,7 @@ addEventListener(
   "keydown",
   (event) => {
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
-    if (!isPlayer() && (/^F(1|4|11)$/.test(event.key) || (isCommand && /^[legdyfh]$/i.test(event.key)))) event.preventDefault();
+    if (!isPlayer() && (/^F(1|3|4|11)$/.test(event.key) || (isCommand && /^[legdyfh]$/i.test(event.key)))) event.preventDefault();
   },
   { capture: true },
 );

@@ -4,17 +4,23 @@ mod command_line;
 mod desktop;
 mod docs;
 mod drafts;
+mod editor;
 mod exports;
 mod fields;
 mod frozen;
 mod gallery;
 mod layers;
+mod live;
 mod model;
 mod monkey;
 mod music;
 mod palettes;
 mod picture;
 mod program;
+mod screen;
+mod shaders;
+#[cfg(target_os = "linux")]
+mod show;
 mod small_windows;
 mod sources;
 #[cfg(target_os = "linux")]

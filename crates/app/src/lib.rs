@@ -11,6 +11,8 @@ pub mod live;
 pub mod music;
 pub mod platform;
 pub mod player;
+pub mod remote;
+pub mod show;
 #[cfg(target_arch = "wasm32")]
 pub mod site;
 mod ui;

@@ -5,9 +5,9 @@ use scene::share;
 use wasm_bindgen::prelude::*;
 
 use crate::platform::Store;
-use crate::player::{self, Player, Playlist};
+use crate::player::{self, Item, Options, Player, Playlist};
 use crate::work::Opening;
-use crate::workbench::{Start, Workbench};
+use crate::workbench::{Start, Windows, Workbench};
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
@@ -32,12 +32,13 @@ async fn run() -> Result<()> {
     let linked =
         take_link().map(|link| share::decode(&link).map_err(|error| anyhow!("The link does not open: {error}")));
     let create: eframe::AppCreator = if is_player() {
-        let presets = linked.transpose()?.map_or_else(player::whole_gallery, |preset| vec![preset]);
-        let playlist = Playlist { presets, is_embedded: true, report: |problem| tell(&problem), ..Playlist::default() };
-        Box::new(|context| Ok(Box::new(Player::new(&context.egui_ctx, playlist))))
+        let alone = |preset: scene::Preset| vec![Item { key: String::new(), preset: preset.into() }];
+        let playlist = Playlist::new(linked.transpose()?.map_or_else(player::whole_gallery, alone), false);
+        let options = Options { is_embedded: true, report: |problem| tell(&problem), ..Options::default() };
+        Box::new(|context| Ok(Box::new(Player::new(&context.egui_ctx, playlist, options))))
     } else {
         let start = Start::prepare(Store, linked.map(|linked| linked.map(Opening::only_copy))).await;
-        Box::new(|context| Ok(Box::new(Workbench::new(&context.egui_ctx, start))))
+        Box::new(|context| Ok(Box::new(Windows::new(Workbench::new(&context.egui_ctx, start)))))
     };
     let options = eframe::WebOptions { dithering: false, ..Default::default() };
     let started = eframe::WebRunner::new().start(canvas(), options, create).await;

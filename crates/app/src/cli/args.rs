@@ -1,9 +1,13 @@
 //! The command line's grammar.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use effects::Size;
+
+use crate::remote::osc_address;
+use crate::show::{Cue, LONGEST_FADE};
 
 const TERMS: &str = "\
 PRESET is a built-in name or any effect or filter (see `demolab list`), a .json file, a shader,
@@ -23,6 +27,21 @@ pub struct Cli {
     pub changes: Changes,
     #[command(flatten)]
     pub sound: Sound,
+    #[command(flatten)]
+    pub remote: Remote,
+    /// Also open the picture alone in a second window, on the monitor that was chosen last
+    #[arg(long)]
+    pub output: bool,
+}
+
+#[derive(Args)]
+pub struct Remote {
+    /// Take OSC messages, on loopback unless an address is given
+    #[arg(long, value_name = "[ADDRESS:]PORT", value_parser = osc_address)]
+    pub osc: Option<SocketAddr>,
+    /// Follow a MIDI clock, and the knobs and pads that were learnt in the workbench
+    #[arg(long)]
+    pub midi: bool,
 }
 
 #[derive(Args)]
@@ -95,7 +114,7 @@ pub struct Chosen {
     pub changes: Changes,
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 pub struct Changes {
     /// Add another preset's layers on top; may be repeated, and comes before the other changes
     #[arg(long, value_name = "PRESET")]
@@ -180,9 +199,20 @@ pub struct Play {
     pub changes: Changes,
     #[command(flatten)]
     pub sound: Sound,
+    #[command(flatten)]
+    pub remote: Remote,
     /// How long each preset plays
     #[arg(long, value_name = "SECONDS", default_value_t = 20.0, value_parser = |text: &str| within(text, 0.1, 86_400.0))]
     pub each: f64,
+    /// Move on every so many bars of four beats, in place of --each
+    #[arg(long, value_name = "N", conflicts_with = "each", value_parser = clap::value_parser!(u32).range(1..))]
+    pub bars: Option<u32>,
+    /// When the next preset comes in, once it is ready
+    #[arg(long, value_name = "WHEN", default_value = "now")]
+    pub cue: Cue,
+    /// How long it takes to fade in; 0 is a cut [default: 1.5]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| within(text, 0.0, LONGEST_FADE))]
+    pub fade: Option<f64>,
     /// Play in a random order
     #[arg(long)]
     pub shuffle: bool,
@@ -192,6 +222,9 @@ pub struct Play {
     /// Stay in a window, for capture by streaming software
     #[arg(long)]
     pub window: bool,
+    /// Which monitor to fill, from 1
+    #[arg(long, value_name = "N", conflicts_with = "window", value_parser = clap::value_parser!(u8).range(1..))]
+    pub monitor: Option<u8>,
     /// Quit at the first key, click or real pointer movement
     #[arg(long)]
     pub screensaver: bool,

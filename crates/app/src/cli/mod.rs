@@ -3,6 +3,7 @@
 mod args;
 mod convert;
 mod list;
+mod playlist;
 mod render;
 mod resolve;
 mod window;
@@ -57,7 +58,7 @@ fn run(cli: Cli) -> Result<()> {
         effects::Cpu::limit_default(&width).map_err(|problem| WrongUsage(format!("DEMOLAB_CPU: {problem}")))?;
     }
     match cli.command {
-        None => window::workbench(cli.preset.as_deref(), &cli.changes, &cli.sound),
+        None => window::workbench(&cli),
         Some(Command::Play(args)) => window::play(&args),
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Show(chosen)) => print(checked(&chosen)?.to_file()?),

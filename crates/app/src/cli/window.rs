@@ -1,65 +1,59 @@
 //! The two commands that open a window, and what to say when none can be opened.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use egui::ViewportBuilder;
 
-use super::args::{Changes, Play, Sound};
-use super::{WrongUsage, resolve, warn};
-use crate::builtin;
+use super::args::{Changes, Cli, Play, Sound};
+use super::{WrongUsage, playlist, resolve, warn};
 use crate::input::Input;
 use crate::music::Asked;
 use crate::platform::{self, Device, Store};
-use crate::player::{Player, Playlist};
-use crate::workbench::{Start, Workbench};
+use crate::player::{Options, Player};
+use crate::remote::Port;
+use crate::work::Preferences;
+use crate::workbench::{Start, Windows, Workbench};
 
 const LIBRARIES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libegl1 libgl1 libgl1-mesa-dri";
 
-pub fn workbench(argument: Option<&Path>, changes: &Changes, sound: &Sound) -> Result<()> {
-    if argument.is_none() && *changes != Changes::default() {
+pub fn workbench(Cli { preset, changes, sound, remote, output, .. }: &Cli) -> Result<()> {
+    if preset.is_none() && *changes != Changes::default() {
         return Err(WrongUsage("name the preset to change, as in `demolab fire --set decay=2`".into()).into());
     }
-    let opening = argument.map(|argument| resolve::stored(argument)?.opening(changes)).transpose()?;
+    let opening = preset.as_deref().map(|argument| resolve::stored(argument)?.opening(changes)).transpose()?;
     let viewport = ViewportBuilder::default().with_inner_size([1280.0, 800.0]).with_min_inner_size([360.0, 320.0]);
-    let sound = asked_sound(sound)?;
+    let (sound, port) = (asked_sound(sound)?, remote.osc.map(Port::open).transpose()?);
     open(viewport, |ctx| {
         let mut start = pollster::block_on(Start::prepare(Store::usual(), opening.map(Ok)));
-        start.sound = sound;
+        (start.sound, start.port, start.uses_midi, start.has_output) = (sound, port, remote.midi, *output);
         let workbench = Workbench::new(ctx, start);
         _ = platform::on_termination(workbench.terminator(ctx));
-        Box::new(workbench)
+        Box::new(Windows::new(workbench))
     })
 }
 
 pub fn play(args: &Play) -> Result<()> {
-    let gallery = builtin::PRESETS.iter().filter(|_| args.presets.is_empty()).map(|(name, _)| Ok(name.into()));
-    let listed = args.presets.iter().flat_map(|argument| match presets_in(argument) {
-        Ok(paths) => paths.into_iter().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
-    });
-    let overlays = resolve::overlays(&args.changes)?;
-    let read = |path: Result<PathBuf>| Ok(resolve::changed(resolve::stored(&path?)?, &args.changes, &overlays)?.preset);
-    let found: Vec<Result<_>> = gallery.chain(listed).map(read).collect();
-    let presets: Vec<_> = found
-        .into_iter()
-        .filter_map(|preset| preset.map_err(|error| warn(format!("passed over: {error:#}"))).ok())
-        .collect();
-    ensure!(!presets.is_empty(), "there is nothing to play");
-    let playlist = Playlist {
-        presets,
+    let playlist = playlist::open(args)?;
+    let mut mappings = pollster::block_on(Preferences::load(&Store::usual())).midi;
+    mappings.is_on = args.remote.midi;
+    let options = Options {
         each: args.each,
-        shuffles: args.shuffle,
+        bars: args.bars,
+        cue: args.cue,
+        fade: args.fade,
         fps: args.fps,
         is_screensaver: args.screensaver,
         is_embedded: false,
         sound: asked_sound(&args.sound)?,
+        mappings,
+        port: args.remote.osc.map(Port::open).transpose()?,
         report: warn,
     };
-    let viewport = ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_fullscreen(!args.window);
-    open(viewport, |ctx| Box::new(Player::new(ctx, playlist)))
+    let mut viewport = ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_fullscreen(!args.window);
+    viewport.monitor = args.monitor.map(|number| usize::from(number) - 1);
+    open(viewport, |ctx| Box::new(Player::new(ctx, playlist, options)))
 }
 
 /// What is plainly wrong with it is refused before a window opens.
@@ -85,24 +79,6 @@ fn asked_sound(args: &Sound) -> Result<Option<Asked>> {
             )
         }
     })))
-}
-
-/// The presets in a folder, by name, or else the argument itself.
-fn presets_in(argument: &Path) -> Result<Vec<PathBuf>> {
-    if !argument.is_dir() {
-        return Ok(vec![argument.into()]);
-    }
-    let is_preset = |path: &PathBuf| {
-        path.extension().is_some_and(|ending| {
-            ["json", "wgsl", "glsl", "frag", "fs", "png", "apng", "gif"]
-                .iter()
-                .any(|known| ending.eq_ignore_ascii_case(known))
-        })
-    };
-    let entries = argument.read_dir().with_context(|| format!("cannot read {}", argument.display()))?;
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_preset).collect();
-    paths.sort();
-    Ok(paths)
 }
 
 fn open(viewport: ViewportBuilder, create: impl FnOnce(&egui::Context) -> Box<dyn eframe::App>) -> Result<()> {

@@ -113,6 +113,7 @@ impl Engine {
             size: *size,
             signals: renderer.heard().1,
             tempo: renderer.heard().0.tempo,
+            beats: renderer.heard().0.beats,
             image: paint_reusing(&mut self.images, &picture),
             histogram: field.as_deref().map_or([0; 256], histogram),
             highlight: field.as_deref().zip(request.view.highlight).map(|(field, index)| highlight(field, index)),

@@ -17,6 +17,8 @@ pub struct Frame {
     pub signals: Signals,
     /// In beats a minute.
     pub tempo: f64,
+    /// How many have gone by.
+    pub beats: f64,
     pub image: Arc<ColorImage>,
     /// The picture's field and colours, if one palette makes it.
     pub indexed: Option<(Arc<Field>, Vec<Color>)>,

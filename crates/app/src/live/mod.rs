@@ -28,6 +28,7 @@ const LONGEST_HOLD_UP: f64 = 0.15;
 const USUAL_ALLOWANCE: u64 = 1 << 30;
 const SHARP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
+#[derive(Clone, Copy)]
 pub struct Playback {
     pub is_paused: bool,
     pub speed: f64,
@@ -166,6 +167,19 @@ impl Live {
     /// Restarts for another preset, far enough in that fire and smoke are already going.
     pub fn open(&mut self) {
         (self.restart, self.seek, self.steps, self.allowance) = (Some(HEAD_START), None, 0, USUAL_ALLOWANCE);
+    }
+
+    /// One to play the next preset. It starts at the same place in the bar, so that the beat goes on.
+    pub fn successor(&self) -> Self {
+        let in_bar =
+            |frame: &Frame| (frame.tick as f64 - HEAD_START as f64).rem_euclid(240.0 / frame.tempo * TICKS_PER_SECOND);
+        let restart = HEAD_START + self.frame.as_ref().map_or(0.0, in_bar).round() as u64;
+        Self { playback: self.playback, restart: Some(restart), ..Self::default() }
+    }
+
+    /// What it was last asked to show.
+    pub fn view(&self) -> Option<&View> {
+        self.shown.as_ref()
     }
 
     pub fn seek(&mut self, tick: u64) {

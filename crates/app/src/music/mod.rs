@@ -1,5 +1,6 @@
 //! The sound that the picture moves to: a tune, which is also its clock, or whatever is heard live.
 
+mod clock;
 mod speaker;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use sound::{Listener, SoFar, Tune};
 use web_time::Instant;
 
+pub use self::clock::Clock;
 use self::speaker::Speaker;
 use crate::input::Input;
 use crate::platform::{self, Device, audio};
@@ -90,6 +92,8 @@ impl Task {
 
 pub struct Deck {
     pub volume: Volume,
+    /// While it runs, it gives the beat to anything but a tune.
+    pub clock: Option<Arc<Clock>>,
     /// Whether to use the system's speakers.
     has_speakers: bool,
     wake: Wake,
@@ -110,6 +114,7 @@ impl Deck {
         let (volume, inputs) = Default::default();
         Self {
             volume,
+            clock: None,
             has_speakers,
             wake,
             sound: None,
@@ -144,10 +149,14 @@ impl Deck {
     }
 
     pub fn music(&self) -> Option<Arc<dyn Music>> {
-        self.sound.as_ref().map(|sound| match sound {
-            Sound::Tune(loaded) => loaded.tune.clone() as Arc<dyn Music>,
-            Sound::Live(_, listener) => listener.clone(),
-        })
+        let live = match &self.sound {
+            Some(Sound::Tune(loaded)) => return Some(loaded.tune.clone()),
+            Some(Sound::Live(_, listener)) => Some(listener.clone() as Arc<dyn Music>),
+            None => None,
+        };
+        let Some(clock) = &self.clock else { return live };
+        clock.set_sound(live);
+        Some(clock.clone())
     }
 
     /// The tempo that the sound itself has.
@@ -156,6 +165,11 @@ impl Deck {
             Sound::Tune(loaded) => loaded.tune.tempo(),
             Sound::Live(_, listener) => listener.tempo(),
         }
+    }
+
+    /// The tempo of a MIDI clock, if that has the say.
+    pub fn clocked_tempo(&self) -> Option<f64> {
+        self.clock.as_ref().filter(|_| self.tune().is_none())?.tempo()
     }
 
     /// Plays the tune that `get` comes up with.

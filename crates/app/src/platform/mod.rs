@@ -43,6 +43,13 @@ impl std::fmt::Display for Device {
     }
 }
 
+/// What MIDI devices bring.
+pub enum FromMidi<'a> {
+    /// The names of all that there are, each once. It comes about every second.
+    Devices(Vec<String>),
+    Bytes(&'a str, &'a [u8]),
+}
+
 /// A text in the store.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Listed {

@@ -11,6 +11,8 @@ use super::widgets::{paint_checkerboard, primary};
 use super::{gestures, theme};
 use crate::live::Live;
 
+const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
 /// The pixels of `area`, or the `fixed` size, and how many of the screen's go to each of those.
 fn fit(ctx: &Context, area: Rect, fixed: Option<Size>) -> (Vec2, f32) {
     let room = (area.size() * ctx.pixels_per_point()).floor().max(Vec2::splat(1.0));
@@ -34,22 +36,30 @@ pub fn picture_rect(ui: &Ui, area: Rect, fixed: Option<Size>) -> Rect {
     Rect::from_min_size((area.center() - shown / 2.0).round_to_pixels(pixels_per_point), shown)
 }
 
-/// Returns the selected layer's index under the pointer.
-pub fn picture_ui(
-    ui: &mut Ui,
-    id: Id,
-    area: Rect,
-    fixed: Option<Size>,
-    live: &mut Live,
-    has_checkerboard: bool,
-) -> Option<u8> {
-    let rect = picture_rect(ui, area, fixed);
-    if has_checkerboard && live.frame.as_ref().is_some_and(|frame| !frame.preset.is_opaque()) {
+/// The work's own picture, over a checkerboard where it is clear.
+pub fn paint_picture(ui: &Ui, rect: Rect, live: &Live) {
+    if live.frame.as_ref().is_some_and(|frame| !frame.preset.is_opaque()) {
         paint_checkerboard(ui.painter(), rect, 10.0);
     }
     for texture in live.textures.picture.iter().chain(&live.textures.highlight) {
-        ui.painter().image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        ui.painter().image(texture.id(), rect, WHOLE, Color32::WHITE);
     }
+}
+
+/// Paints a show's pictures in their shares. On black they add up, and over anything else each covers those before.
+pub fn paint_mix(ui: &Ui, area: Rect, mix: &[(&Live, f32)], is_on_black: bool) {
+    let mut total = 0.0;
+    for &(live, share) in mix {
+        let Some((frame, texture)) = live.frame.as_ref().zip(live.textures.picture.as_ref()) else { continue };
+        total += share;
+        let level = (255.0 * if is_on_black { share } else { share / total }).round() as u8;
+        let tint = Color32::from_rgba_premultiplied(level, level, level, if is_on_black { 0 } else { level });
+        ui.painter().image(texture.id(), picture_rect(ui, area, frame.preset.size), WHOLE, tint);
+    }
+}
+
+/// Hands the pointer to the picture in `rect`. Returns the selected layer's index under it.
+pub fn pointer_ui(ui: &mut Ui, id: Id, rect: Rect, live: &mut Live) -> Option<u8> {
     let response = ui.interact(rect, id, Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
     follow_pointer(&response, live);
@@ -58,10 +68,11 @@ pub fn picture_ui(
     row.get((share.x * row.len() as f32) as usize).copied()
 }
 
-/// Says in a corner of the picture why it is not the preset's.
-pub fn paint_remark(ui: &Ui, area: Rect, text: String, color: Color32) {
-    let words = ui.painter().layout(text, FontId::proportional(13.0), color, area.width() - 40.0);
-    let rect = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(20.0, -20.0), words.size());
+/// Says in a corner of the picture how things stand.
+pub fn paint_remark(ui: &Ui, area: Rect, corner: Align2, text: String, color: Color32) {
+    let words = ui.painter().layout(text.clone(), FontId::proportional(13.0), color, area.width() - 40.0);
+    let rect = corner.align_size_within_rect(words.size(), area.shrink(20.0));
+    ui.interact(rect, Id::unique(&text), Sense::empty()).widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
     ui.painter().rect_filled(rect.expand(8.0), theme::RADIUS, theme::POPUP);
     ui.painter().galley(rect.min, words, color);
 }

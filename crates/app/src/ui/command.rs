@@ -6,6 +6,7 @@ use scene::{Kind, Layer, LayerId};
 use super::fields;
 use super::timeline::KeyEdit;
 use crate::platform;
+use crate::remote::{Button, Target};
 use crate::work::{Change, Entry};
 
 /// A command that needs no details, and so can have a key.
@@ -42,12 +43,22 @@ pub enum Action {
     ToggleMute,
     TapTempo,
     MoveToMusic,
+    ToggleLive,
+    ToggleOutput,
 }
 
 #[derive(Clone)]
 pub enum Command {
     Do(Action),
     Pick(Entry),
+    /// Of the presets that are listed, from 0.
+    PickNumber(usize),
+    Press(Button),
+    /// Has the next knob or pad work it.
+    Learn(Option<Target>),
+    Unlearn(Target),
+    /// Listens for OSC on an address, or stops.
+    SetPort(Option<String>),
     Library(Box<Change>),
     SwitchEffect(Kind),
     AddLayers(Vec<Layer>),
@@ -89,6 +100,7 @@ const SHORTCUTS: &[(KeyboardShortcut, Action)] = &[
     (key(Modifiers::NONE, Key::L), Action::ToggleTimeline),
     (key(Modifiers::NONE, Key::F1), Action::Shortcuts),
     (key(Modifiers::NONE, Key::F2), Action::ToggleCode),
+    (key(Modifiers::NONE, Key::F3), Action::ToggleOutput),
     (key(Modifiers::NONE, Key::F11), Action::FullScreen),
     (key(Modifiers::COMMAND, Key::N), Action::New),
     (key(Modifiers::COMMAND, Key::O), Action::Open),
@@ -158,6 +170,8 @@ impl Action {
             Self::ToggleMute => "Mute",
             Self::TapTempo => "Tap the tempo",
             Self::MoveToMusic => "Move to the music",
+            Self::ToggleLive => "Live",
+            Self::ToggleOutput => "Output",
         }
     }
 
@@ -184,7 +198,7 @@ pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
             let found = SHORTCUTS
                 .iter()
                 .find(|(shortcut, _)| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers));
-            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F11)
+            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F3 | Key::F11)
                 || has_own_undo && matches!(key, Key::Z | Key::Y);
             let action = found.filter(|_| !(is_text || is_on_button && key == Key::Space)).map(|&(_, action)| action);
             actions.extend(action);
@@ -192,4 +206,28 @@ pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
         });
     });
     actions
+}
+
+/// The keys that run a show. The arrows do so only if nothing else could want them.
+pub fn show_keys(ctx: &Context, has_arrows: bool) -> Vec<Command> {
+    use Key::*;
+    const DIGITS: [Key; 10] = [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0];
+    let (is_typing, has_arrows) =
+        (ctx.text_edit_focused(), has_arrows && ctx.memory(|memory| memory.focused().is_none()));
+    let command = |event: &Event| {
+        let &Event::Key { key, physical_key, modifiers, pressed: true, repeat: false } = event else { return None };
+        // On a French keyboard the digits need Shift, so it is their places that count.
+        let digit = DIGITS.iter().position(|&digit| digit == physical_key.unwrap_or(key));
+        let button = match key {
+            ArrowLeft if has_arrows => Some(Button::Previous),
+            ArrowRight if has_arrows => Some(Button::Next),
+            PageUp => Some(Button::Previous),
+            PageDown => Some(Button::Next),
+            H => Some(Button::Hold),
+            B => Some(Button::Black),
+            _ => None,
+        };
+        digit.map(Command::PickNumber).or(button.map(Command::Press)).filter(|_| modifiers.is_none() && !is_typing)
+    };
+    ctx.input(|input| input.events.iter().filter_map(command).collect())
 }

@@ -47,6 +47,13 @@ const TIMELINE_KEYS: [(&str, &str); 11] = [
     ("Shift+drag", "On the ruler, mark a part to repeat"),
     ("Alt+drag", "Move without snapping"),
 ];
+const SHOW_KEYS: [(&str, &str); 5] = [
+    ("1 to 9, 0", "The first ten presets in the gallery"),
+    ("Page Up, Down", "The preset before or after"),
+    ("← →", "The same, in full screen or with an output"),
+    ("H", "Hold the output"),
+    ("B", "Black it out"),
+];
 const OTHER_KEYS: [(&str, &str); 2] =
     [("Ctrl+V", "Open a code, link, palette or picture"), ("Ctrl+plus, minus", "Zoom the window")];
 
@@ -84,11 +91,12 @@ pub fn shortcuts_ui(ctx: &Context) -> bool {
                 ui.columns(if ui.available_width() < 740.0 { 1 } else { 2 }, |columns| {
                     section(&mut columns[0], "Anywhere", &general);
                     section(&mut columns[0], "Other", &OTHER_KEYS);
+                    section(&mut columns[0], "Layers", &LAYER_KEYS);
                     for (title, rows) in [
                         ("Gradient stops", &STOP_KEYS[..]),
-                        ("Layers", &LAYER_KEYS),
                         ("Code", &CODE_KEYS),
                         ("Timeline", &TIMELINE_KEYS),
+                        ("Live", &SHOW_KEYS),
                     ] {
                         section(&mut columns[columns.len() - 1], title, rows);
                     }

@@ -10,6 +10,8 @@ pub mod gallery;
 pub mod gestures;
 mod icons;
 pub mod layers;
+pub mod learn;
+pub mod live;
 pub mod motion;
 pub mod music;
 pub mod notices;
@@ -26,4 +28,4 @@ pub mod top_bar;
 pub mod transport;
 pub mod widgets;
 
-pub use command::{Action, Command, pressed_actions};
+pub use command::{Action, Command, pressed_actions, show_keys};

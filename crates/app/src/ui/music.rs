@@ -40,14 +40,17 @@ pub fn music_ui(
     pulse: Pulse,
     commands: &mut Vec<Command>,
 ) {
-    let button = button_ui(ui, room, deck, tempo.or(deck.found_tempo()), pulse);
+    let button = button_ui(ui, room, deck, deck.clocked_tempo().or(*tempo).or(deck.found_tempo()), pulse);
     let inputs = deck.inputs(button.clicked()).to_vec();
     popover(&button, 280.0, |ui| {
         tune_ui(ui, deck, commands);
         ui.separator();
         listening_ui(ui, deck, inputs, commands);
         ui.separator();
-        tempo_ui(ui, tempo, deck.found_tempo(), commands);
+        match deck.clocked_tempo() {
+            Some(tempo) => _ = ui.weak(format!("A MIDI clock gives the tempo, {tempo:.1}")),
+            None => tempo_ui(ui, tempo, deck.found_tempo(), commands),
+        }
         let button = Button::new(Action::MoveToMusic.title()).min_size(vec2(ui.available_width(), 0.0));
         send(ui.add(button), Action::MoveToMusic, commands);
     });

@@ -1,11 +1,12 @@
 //! A layer's panel: which effect, its blend, its sliders with their motion, its source and its seed.
 
 use effects::Param;
-use egui::{Button, RichText, ScrollArea, Ui, vec2};
+use egui::{Button, Response, RichText, ScrollArea, Ui, vec2};
 use scene::{BLEND, Kind, Knob, Layer, Motion, OPACITY, Shape};
 
 use super::fields::Number;
 use super::icons::Icon;
+use super::learn::Learner;
 use super::motion::{Pulse, motion_ui};
 use super::slider::{self, Swing, label_ui};
 use super::source::{FontPicker, artwork_ui, source_ui};
@@ -13,6 +14,7 @@ use super::timeline::Keyer;
 use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, reveal, send, warning_ui};
 use super::{Action, Command, theme};
 use crate::platform;
+use crate::remote::Target;
 
 /// This many effects have a tab of their own.
 const TABS: usize = 3;
@@ -59,6 +61,8 @@ pub struct Now<'a> {
     pub moving: &'a [(String, f32)],
     pub pulse: Pulse,
     pub has_sound: bool,
+    pub learner: Learner<'a>,
+    pub layer_name: &'a str,
 }
 
 pub fn params_ui(
@@ -73,8 +77,9 @@ pub fn params_ui(
     let (kind, is_keying) = (layer.kind(), keyer.is_offered);
     ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let mut row = |ui: &mut Ui, layer: &mut Layer, param: &Param| {
-            ui.push_id(&param.name, |ui| param_ui(ui, layer, param, now, keyer));
+        let mut row = |ui: &mut Ui, layer: &mut Layer, param: &Param, commands: &mut Vec<Command>| {
+            let response = ui.push_id(&param.name, |ui| param_ui(ui, layer, param, now, keyer)).inner;
+            now.learner.offer(&response, Target::slider(now.layer_name, layer, param), commands);
         };
         if place != Place::Alone {
             ui.horizontal(|ui| kind_ui(ui, layer, place, commands));
@@ -87,7 +92,7 @@ pub fn params_ui(
         }
         // A newcomer with one layer has no use for it.
         if place != Place::Alone || is_keying || layer.knob(&OPACITY) != Knob::still(OPACITY.default) {
-            row(ui, layer, &OPACITY);
+            row(ui, layer, &OPACITY, commands);
         }
         // Whoever writes a slider wants it at hand.
         let params: Vec<_> =
@@ -106,7 +111,7 @@ pub fn params_ui(
             }
             for param in group {
                 if layer.uses(param) {
-                    row(ui, layer, param);
+                    row(ui, layer, param, commands);
                 }
             }
         }
@@ -150,31 +155,35 @@ fn choose_ui(ui: &mut Ui, layer: &mut Layer, param: &Param) {
     layer.set_number(param, chosen as f64);
 }
 
-fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now, keyer: &mut Keyer) {
-    if param.is_choice() {
-        ui.horizontal(|ui| {
-            label_ui(ui, &param.label).on_hover_text(&*param.help);
-            choose_ui(ui, layer, param);
-        });
-        return;
+/// Returns what a right click is for.
+fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now, keyer: &mut Keyer) -> Response {
+    let code = layer.code().filter(|code| !code.menu(param).is_empty()).cloned();
+    if !param.is_choice() && code.is_none() {
+        return number_ui(ui, layer, param, now, keyer);
     }
-    if let Some(code) = layer.code().filter(|code| !code.menu(param).is_empty()).cloned() {
-        let choices: Vec<_> =
-            code.menu(param).iter().map(|(value, name)| (*value, &name[..name.floor_char_boundary(24)])).collect();
-        ui.horizontal(|ui| {
-            label_ui(ui, &param.label).on_hover_text(&*param.help);
-            keyer.edit(layer, param, |value| {
+    let row = ui.horizontal(|ui| {
+        let label = label_ui(ui, &param.label).on_hover_text(&*param.help);
+        match code {
+            None => choose_ui(ui, layer, param),
+            Some(code) => keyer.edit(layer, param, |value| {
+                let menu = code.menu(param).iter();
+                let choices: Vec<_> =
+                    menu.map(|(value, name)| (*value, &name[..name.floor_char_boundary(24)])).collect();
                 reveal(&choice_ui(ui, value, &choices).accessible_name(format!("Choose {}", param.name)))
-            });
-        });
-        return;
-    }
+            }),
+        }
+        label
+    });
+    row.inner
+}
+
+fn number_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now, keyer: &mut Keyer) -> Response {
     let (mut motion, name) = (layer.knob(param).motion, param.name.replace('_', " "));
-    ui.horizontal(|ui| {
+    let row = ui.horizontal(|ui| {
         let value = now.moving.iter().find(|(name, _)| *name == param.name).map(|&(_, value)| value);
         let swing = motion.map(|motion| Swing { reach: motion.reach(), now: value });
         let has_diamond = keyer.is_offered;
-        keyer.edit(layer, param, |value| {
+        let slider = keyer.edit(layer, param, |value| {
             slider::number_ui(ui, param, value, swing, if has_diamond { 46.0 } else { 23.0 })
         });
         if has_diamond {
@@ -193,12 +202,14 @@ fn param_ui(ui: &mut Ui, layer: &mut Layer, param: &Param, now: Now, keyer: &mut
                 Motion::new(first_depth(param)).with_shape(if now.has_sound { Shape::Bass } else { Shape::Sine });
             motion = motion.is_none().then(|| resting.unwrap_or(first));
         }
+        slider
     });
     if let Some(motion) = &mut motion {
         ui.horizontal(|ui| motion_ui(ui, motion, param, &name, now.pulse));
         ui.add_space(4.0);
     }
     layer.set_knob(param, Knob { motion, ..layer.knob(param) });
+    row.inner
 }
 
 /// An eighth of the range, as a round number.

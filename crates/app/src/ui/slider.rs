@@ -49,13 +49,13 @@ pub fn row_ui(ui: &mut Ui, param: &Param, value: &mut f64) {
     ui.horizontal(|ui| number_ui(ui, param, value, None, 0.0));
 }
 
-/// Fills the row but for `spare` points at its end.
-pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swing>, spare: f32) {
+/// Fills the row but for `spare` points at its end. Returns the label and the slider as one.
+pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swing>, spare: f32) -> Response {
     ui.spacing_mut().item_spacing.x = 1.0;
     let (name, Param { min, max, default, unit, help, .. }) = (param.name.replace('_', " "), param);
     let tip = format!("{help}\n{min} to {max} {unit}, usually {default}");
     let label = label_ui(ui, &param.label).on_hover_text(tip.trim());
-    slider_ui(ui, param, value, swing, ui.available_width() - VALUE_WIDTH - 25.0 - spare);
+    let slider = slider_ui(ui, param, value, swing, ui.available_width() - VALUE_WIDTH - 25.0 - spare);
     ui.scope(|ui| {
         ui.style_mut().drag_value_text_style = TextStyle::Monospace;
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
@@ -78,6 +78,7 @@ pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
     if reset.inner.clicked() || label.double_clicked() {
         *value = *default;
     }
+    slider | label
 }
 
 /// Keeps the arrow keys along one axis from moving the focus away. Returns whether it has the focus.
@@ -128,7 +129,7 @@ fn keyed(ui: &Ui, response: &Response, param: &Param, value: f64) -> Option<f64>
     })
 }
 
-pub fn slider_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swing>, width: f32) {
+pub fn slider_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swing>, width: f32) -> Response {
     const THICKNESS: f32 = 20.0;
     let sense = if ui.input(|input| input.any_touches()) { Sense::click() } else { Sense::click_and_drag() };
     let (rect, response) = ui.allocate_exact_size(vec2(width.max(30.0), THICKNESS), sense);
@@ -166,4 +167,5 @@ pub fn slider_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
     if let Some(now) = swing.and_then(|swing| swing.now) {
         painter.rect_filled(span(x(now.into()) - 1.0, x(now.into()) + 1.0, 7.0), 1.0, theme::MOTION);
     }
+    response
 }

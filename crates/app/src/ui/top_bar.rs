@@ -20,6 +20,9 @@ pub struct Status {
     /// Whether the selected layer has code, and whether the editor is open.
     pub has_code: bool,
     pub is_coding: bool,
+    /// Whether there is an output, and whether the Live panel is open.
+    pub has_output: bool,
+    pub is_live: bool,
     /// A compact bar folds most commands into its menu.
     pub is_compact: bool,
 }
@@ -44,7 +47,7 @@ pub fn top_bar_ui(
         }
         menu(&icon_button_ui(ui, Icon::More, "Menu"), |ui| {
             use Action::*;
-            let folded: &[_] = if is_compact { &[Open, Save, Surprise] } else { &[] };
+            let folded: &[_] = if is_compact { &[Open, Save, Surprise, ToggleLive] } else { &[] };
             for group in [folded, &[New, SaveAs, AddToGallery], &[SaveFrame, CopyFrame]]
                 .into_iter()
                 .filter(|group| !group.is_empty())
@@ -66,6 +69,9 @@ pub fn top_bar_ui(
             }
             button(ui, Action::Share, commands);
             if !is_compact {
+                let color = if status.has_output { theme::GOOD } else { theme::TEXT };
+                let live = Button::new(RichText::new("Live").color(color)).selected(status.is_live);
+                send(ui.add(live), Action::ToggleLive, commands);
                 // In colour while there is code, since it shapes the picture also with the editor closed.
                 let color = if status.has_code { theme::ACCENT } else { theme::TEXT };
                 send(

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::music::Volume;
 use crate::platform::Store;
+use crate::remote::Mappings;
+use crate::show::Transition;
 
 const KEY: &str = "preferences.json";
 
@@ -17,6 +19,10 @@ pub struct Preferences {
     /// The address of a web version, for Share to make links to.
     pub site: String,
     pub volume: Volume,
+    pub midi: Mappings,
+    pub transition: Transition,
+    /// The name of the output's monitor, which is empty for a window. Until someone chooses, it is any but the workbench's.
+    pub monitor: Option<String>,
     /// Pieces of work, each by what it is known by, with the tunes that went with them. The latest is first.
     tunes: Vec<(String, PathBuf)>,
 }

@@ -24,6 +24,11 @@ impl Workbench {
                 self.work.open(Opening::untouched((*preset).clone()));
             }
             Command::Pick(entry) => self.library.change(Change::Open(entry.key)),
+            Command::PickNumber(place) => self.pick_number(ctx, place)?,
+            Command::Press(button) => self.press(ctx, button)?,
+            Command::Learn(target) => self.remote.learn(target),
+            Command::Unlearn(target) => self.remote.mappings.forget(&target, self.work.preset()),
+            Command::SetPort(address) => self.set_port(address.as_deref())?,
             Command::Library(change) => {
                 if let Change::CopyToMine(_) = *change {
                     self.panels.gallery.section = Section::Mine;
@@ -49,7 +54,7 @@ impl Workbench {
                     .copy_text(format!("{LAYER_MARK}{code}"), "Layer copied. Paste it here or in another window.");
             }
             Command::Seek(tick) => {
-                self.deck.seek(effects::seconds(tick));
+                self.seek_tune(effects::seconds(tick));
                 self.live.seek(tick);
             }
             Command::EditKeys(edit) => {
@@ -119,6 +124,8 @@ impl Workbench {
             }
             Action::ToggleCode => self.panels.toggle_code(),
             Action::ToggleTimeline => self.panels.toggle_timeline(),
+            Action::ToggleLive => self.panels.live.is_open ^= true,
+            Action::ToggleOutput => (self.output.is_open, self.output.size) = (!self.output.is_open, None),
             Action::Share => self.share(ctx),
             Action::Export => self.exporter.is_open = !self.exporter.is_open,
             Action::SaveFrame => {
@@ -133,9 +140,12 @@ impl Workbench {
                 self.frame().into_iter().for_each(|frame| self.transfers.copy_picture(frame.picture()))
             }
             Action::TogglePause => self.live.playback.is_paused ^= true,
-            Action::Step => self.deck.seek(effects::seconds(self.live.step())),
+            Action::Step => {
+                let tick = self.live.step();
+                self.seek_tune(effects::seconds(tick));
+            }
             Action::Restart => {
-                self.deck.seek(0.0);
+                self.seek_tune(0.0);
                 self.live.restart();
             }
             Action::FullScreen | Action::LeaveFullScreen => {

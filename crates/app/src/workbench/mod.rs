@@ -6,34 +6,42 @@ mod code_guard;
 mod commands;
 mod news;
 mod panels;
+mod performing;
 mod soundtrack;
 mod start;
 mod transfers;
+#[cfg_attr(target_arch = "wasm32", path = "windows/web.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "windows/desktop.rs")]
+mod windows;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use egui::{Context, Event, Ui, ViewportCommand};
-use scene::Kind;
+use egui::{Context, Event, Key, Ui, ViewportCommand, ViewportId};
+use scene::{Kind, Preset};
 
 use self::artwork::LoosePicture;
 use self::closing::Closing;
 use self::code_guard::CodeGuard;
 use self::panels::{Desk, Panels};
+use self::performing::Output;
 use self::soundtrack::Soundtrack;
 pub use self::start::Start;
 use self::transfers::Transfers;
+pub use self::windows::Windows;
 use crate::live::{Frame, Live, View};
 use crate::music::{Asked, Deck};
 use crate::platform;
+use crate::remote::Remote;
+use crate::show::Show;
 use crate::ui::export::{Exporter, Subject};
 use crate::ui::music::Taps;
 use crate::ui::studio::Chooser;
-use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, source, theme};
+use crate::ui::{Command, canvas, dialogs, fields, gestures, notices, pressed_actions, show_keys, source, theme};
 use crate::work::{Change, Files, Library, PieceId, Preferences, Work};
 use crate::worker::Wake;
 
-/// A pause this long, in seconds, ends a run of typing or nudging as one step of the history.
+/// A pause this long, in seconds, ends a run of typing, nudging or turning as one step of the history.
 const KEY_PAUSE: f64 = 0.7;
 
 pub struct Workbench {
@@ -42,6 +50,9 @@ pub struct Workbench {
     files: Files,
     preferences: Preferences,
     live: Live,
+    show: Show,
+    output: Output,
+    remote: Remote,
     deck: Deck,
     soundtrack: Soundtrack,
     taps: Taps,
@@ -60,18 +71,28 @@ pub struct Workbench {
 /// How things stood at the end of the frame before.
 struct LastFrame {
     piece: PieceId,
+    /// To go back to, if an edit makes too many keys.
+    within_limits: Arc<Preset>,
     /// The effect, if there was one layer.
     lone_kind: Option<Kind>,
     preferences: Preferences,
     failure: Option<String>,
     title: String,
     was_typing: bool,
-    /// When typing or a key last changed the work.
+    /// When typing or a key last changed the work, and when a knob or a message did.
     key_time: f64,
+    turn_time: f64,
+    /// What the window itself took.
+    window_seconds: f64,
 }
 
 fn lone_kind(work: &Work) -> Option<Kind> {
     if let [only] = work.preset().layers() { Some(only.kind()) } else { None }
+}
+
+/// In the workbench, whichever window is asking.
+fn is_dragging(ctx: &Context) -> bool {
+    ctx.input_for(ViewportId::ROOT, |input| input.pointer.any_down())
 }
 
 fn report(ctx: &Context, result: Result<()>) {
@@ -80,7 +101,19 @@ fn report(ctx: &Context, result: Result<()>) {
 
 impl Workbench {
     pub fn new(ctx: &Context, start: Start) -> Self {
-        let Start { uses_system, sound, store, keeper, opening, preferences, problems, restored_code } = start;
+        let Start {
+            uses_system,
+            sound,
+            port,
+            uses_midi,
+            has_output,
+            store,
+            keeper,
+            opening,
+            preferences,
+            problems,
+            restored_code,
+        } = start;
         theme::install(ctx);
         source::provide_fonts(ctx);
         gestures::install(ctx);
@@ -94,15 +127,21 @@ impl Workbench {
         panels.is_coding = panels.selected(&mut work).code().is_some();
         let mut deck = Deck::new(wake.clone(), uses_system);
         deck.volume = preferences.volume;
+        let mut remote = Remote::new(preferences.midi.clone(), wake.clone());
+        remote.mappings.is_on |= uses_midi;
+        remote.set_port(port);
         let mut workbench = Self {
             last: LastFrame {
                 piece: work.piece(),
+                within_limits: work.shared(),
                 lone_kind: lone_kind(&work),
                 preferences: preferences.clone(),
                 failure: None,
                 title: String::new(),
                 was_typing: false,
                 key_time: f64::NEG_INFINITY,
+                turn_time: f64::NEG_INFINITY,
+                window_seconds: 0.0,
             },
             code_guard: CodeGuard::new(restored_code, work.preset()),
             work,
@@ -110,6 +149,9 @@ impl Workbench {
             files: Files::new(wake.clone()),
             preferences,
             live: Live::default(),
+            show: Show::default(),
+            output: Output { is_open: has_output, ..Output::default() },
+            remote,
             deck,
             soundtrack: Soundtrack::default(),
             taps: Taps::default(),
@@ -135,6 +177,12 @@ impl Workbench {
         self.live.frame.as_ref()
     }
 
+    /// The frames that an audience sees, with their shares.
+    pub fn mix(&self, now: f64) -> Vec<(&Frame, f32)> {
+        let mix = self.show.mix(&self.live, now).into_iter();
+        mix.filter_map(|(live, share)| Some((live.frame.as_ref()?, share))).collect()
+    }
+
     pub fn deck(&self) -> &Deck {
         &self.deck
     }
@@ -144,9 +192,10 @@ impl Workbench {
         self.closing.terminator(ctx)
     }
 
-    fn receive_picture(&mut self, ctx: &Context, window_seconds: f64) {
+    fn receive_pictures(&mut self, ctx: &Context) {
+        self.show.receive(ctx);
         if let Some(frame) = self.live.receive(ctx) {
-            self.panels.stats.record(ctx.time(), frame, window_seconds);
+            self.panels.stats.record(ctx.time(), frame, self.last.window_seconds);
             self.code_guard.follow(self.work.preset(), Some(frame), &mut self.library);
         }
         if self.live.playback.is_paused {
@@ -164,7 +213,7 @@ impl Workbench {
     fn take_input(&mut self, ctx: &Context) {
         // A new gesture is a new step, even hard on the heels of typing.
         if ctx.input(|input| input.pointer.any_pressed()) {
-            self.last.key_time = f64::NEG_INFINITY;
+            (self.last.key_time, self.last.turn_time) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
             self.work.settle();
         }
         if ctx.input(|input| input.events.contains(&Event::WindowFocused(true))) {
@@ -175,16 +224,24 @@ impl Workbench {
         }
         self.exporter.close_on_escape(ctx, self.last.was_typing);
         self.commands.extend(pressed_actions(ctx).into_iter().map(Command::Do));
+        self.commands.extend(show_keys(ctx, self.is_performing()));
+        if self.remote.learning().is_some() && ctx.input_mut(|input| input.consume_key(Default::default(), Key::Escape))
+        {
+            self.commands.push(Command::Learn(None));
+        }
         report(ctx, self.take_handed(ctx));
         if !self.commands.is_empty() || ctx.input(|input| input.events.contains(&Event::WindowFocused(false))) {
             fields::commit(ctx);
         }
     }
 
-    /// While the export dialog is open, the picture has the export's frame.
+    /// The picture has the output's size, or else while the export dialog is open, the export's.
     fn fixed_size(&self) -> Option<effects::Size> {
         let preset = self.work.preset();
-        if self.exporter.is_open { Some(self.exporter.size(&self.preferences.export, preset)) } else { preset.size }
+        match self.output.size.filter(|_| self.output.is_open) {
+            None if self.exporter.is_open => Some(self.exporter.size(&self.preferences.export, preset)),
+            of_output => preset.size.or(of_output),
+        }
     }
 
     fn export_subject(&mut self) -> Subject {
@@ -193,9 +250,11 @@ impl Workbench {
 
     fn controls_ui(&mut self, ui: &mut Ui) {
         let (ctx, fixed_size) = (&ui.ctx().clone(), self.fixed_size());
-        let Self { work, live, deck, library, commands, .. } = self;
+        let Self { work, live, deck, library, remote, show, commands, .. } = self;
+        let (site, has_output) = (&mut self.preferences.site, self.output.is_open);
         self.panels
-            .ui(ui, &mut Desk { work, live, deck, library, site: &mut self.preferences.site, fixed_size, commands });
+            .ui(ui, &mut Desk { work, live, deck, library, site, remote, show, has_output, fixed_size, commands });
+        self.live_panel_ui(ctx);
         let subject = self.export_subject();
         let kept = (&mut self.preferences.export, &mut self.preferences.has_atlas);
         self.exporter.ui(ctx, kept, &subject, &mut self.commands);
@@ -236,10 +295,10 @@ impl Workbench {
         if was_changed && ctx.input(|input| input.events.iter().any(is_key) || !input.keys_down.is_empty()) {
             self.last.key_time = ctx.time();
         }
-        let pause_left = self.last.key_time + KEY_PAUSE - ctx.time();
+        let pause_left = self.last.key_time.max(self.last.turn_time) + KEY_PAUSE - ctx.time();
         if pause_left > 0.0 {
             ctx.request_repaint_after_secs(pause_left as f32);
-        } else if !ctx.input(|input| input.pointer.any_down()) {
+        } else if !is_dragging(ctx) {
             self.work.settle();
         }
     }
@@ -254,7 +313,7 @@ impl Workbench {
             failure.iter().for_each(|cause| notices::error(ctx, format!("{UNKEPT} {cause}. Use Save.")));
             self.last.failure = failure;
         }
-        if self.preferences != self.last.preferences && !ctx.input(|input| input.pointer.any_down()) {
+        if self.preferences != self.last.preferences && !is_dragging(ctx) {
             self.library.change(Change::KeepPreferences(self.preferences.clone()));
             self.last.preferences = self.preferences.clone();
         }
@@ -272,24 +331,59 @@ impl Workbench {
         if is_other_work {
             self.exporter.turn_to_other_work();
             self.panels.turn_to(self.work.preset());
+        }
+        if is_other_work && (self.is_performing() || !self.show.has_begun()) {
+            self.show.make_way(&mut self.live);
+        } else if is_other_work {
             self.recall_tune();
             // A piece with a length has a beginning. Any other joins the tune where it is.
             self.work.preset().length.inspect(|_| self.deck.seek(0.0));
         }
+        self.cue_work(ctx);
         report(ctx, self.follow_music(ctx));
-        if is_other_work || kinds.is_some_and(|(before, now)| before != now) {
+        let has_other_effect = !is_other_work && kinds.is_some_and(|(before, now)| before != now);
+        if has_other_effect || is_other_work && self.show.has_begun() {
             self.live.open();
         }
         let (place, mut preset) =
             (self.panels.layers.place(self.work.preset()), self.code_guard.safe(self.work.shared()));
-        if let Some(palette) = self.panels.preview.palette.take().filter(|_| !is_other_work) {
+        // What is merely pointed at is not for an audience.
+        let is_private = !is_other_work && (!self.output.is_open || self.show.is_held);
+        if let Some(palette) = self.panels.preview.palette.take().filter(|_| is_private) {
             Arc::make_mut(&mut preset).layers_mut()[place].palette = palette;
         }
         let size = canvas::canvas_size(ctx, self.panels.picture_area, self.fixed_size());
         let (lap, scrubs) = (self.panels.timeline.lap(&preset), self.panels.timeline.scrubs(&preset));
-        let (clock, music) = (self.deck.play(self.live.playback.pace(), lap.clone()), self.deck.music());
-        let (layer, highlight) = (preset.layers()[place].id(), self.panels.preview.highlight);
-        self.live.request(ctx, View { layer, preset, size, highlight, music, lap, scrubs }, clock);
+        let (layer, highlight, music) = (preset.layers()[place].id(), self.panels.preview.highlight, self.deck.music());
+        let (view, area) = (View { layer, preset, size, highlight, music, lap, scrubs }, self.panels.picture_area);
+        let of_output = self.output.size.filter(|_| self.output.is_open);
+        let canvas = |own: Option<_>| canvas::canvas_size(ctx, area, own.or(of_output));
+        self.show.request(ctx, (&mut self.live, view), &mut self.deck, canvas);
+    }
+
+    /// All that follows from a frame's input. The output calls it too, since the workbench may be hidden.
+    fn carry_on(&mut self, ctx: &Context, was_changed: bool) {
+        self.steer(ctx);
+        if let Err(error) = self.work.preset().check_keys() {
+            self.work.document.preset = Preset::clone(&self.last.within_limits);
+            notices::error(ctx, error);
+        }
+        self.act_on_all(ctx);
+        self.settle(ctx, was_changed);
+        self.keep(ctx);
+        self.request_picture(ctx);
+        self.last.within_limits = self.work.shared();
+    }
+
+    fn window_ui(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        if ctx.cumulative_pass_nr() == 0 {
+            fit_screen(ctx);
+        }
+        self.take_input(ctx);
+        let before = self.work.shared();
+        self.controls_ui(ui);
+        self.carry_on(ctx, *self.work.preset() != *before);
     }
 }
 
@@ -309,27 +403,9 @@ impl eframe::App for Workbench {
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        let ctx = &ui.ctx().clone();
-        if ctx.cumulative_pass_nr() == 0 {
-            fit_screen(ctx);
-        }
-        self.receive_picture(ctx, frame.info().cpu_usage.unwrap_or(0.0).into());
-        self.take_input(ctx);
-        let before = self.work.shared();
-        self.controls_ui(ui);
-        report(
-            ctx,
-            self.work
-                .preset()
-                .check_keys()
-                .inspect_err(|_| self.work.document.preset = (*before).clone())
-                .map_err(Into::into),
-        );
-        let was_changed = *self.work.preset() != *before;
-        self.act_on_all(ctx);
-        self.settle(ctx, was_changed);
-        self.keep(ctx);
-        self.request_picture(ctx);
+        self.last.window_seconds = frame.info().cpu_usage.unwrap_or(0.0).into();
+        self.receive_pictures(ui.ctx());
+        self.window_ui(ui);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

@@ -74,7 +74,11 @@ impl Workbench {
             self.begin(ctx);
         }
         let now = self.work_with_tune();
-        if now != self.soundtrack.noted && (has_begun || self.work_key().1) && !self.deck.is_waiting() {
+        if now != self.soundtrack.noted
+            && (has_begun || self.work_key().1)
+            && !self.deck.is_waiting()
+            && self.show.has_begun()
+        {
             now.iter().for_each(|(key, path)| self.preferences.set_tune(key, Some(path)));
             self.soundtrack.noted = now;
         }

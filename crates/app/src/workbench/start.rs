@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::builtin;
 use crate::music::Asked;
 use crate::platform::{STARTING_KEY, Store};
+use crate::remote::Port;
 use crate::work::{Keeper, Opening, Preferences};
 
 pub struct Start {
@@ -14,6 +15,10 @@ pub struct Start {
     pub uses_system: bool,
     /// In place of the tune that went with the work.
     pub sound: Option<Asked>,
+    /// For OSC.
+    pub port: Option<Port>,
+    pub uses_midi: bool,
+    pub has_output: bool,
     pub(super) store: Store,
     pub(super) keeper: Arc<Keeper>,
     pub(super) opening: Opening,
@@ -49,6 +54,19 @@ impl Start {
         };
         let first = || Opening::untouched(builtin::preset(builtin::FIRST).expect("it is built in"));
         let (opening, preferences) = (asked.or(restored).unwrap_or_else(first), Preferences::load(&store).await);
-        Self { uses_system: true, sound: None, store, keeper, opening, preferences, problems, restored_code }
+        let (sound, port, uses_midi, has_output) = Default::default();
+        Self {
+            uses_system: true,
+            sound,
+            port,
+            uses_midi,
+            has_output,
+            store,
+            keeper,
+            opening,
+            preferences,
+            problems,
+            restored_code,
+        }
     }
 }

@@ -125,7 +125,13 @@ impl Preset {
 
     /// Sets `LAYER/NAME`, or `NAME` in the top layer that has it, from what a person typed.
     pub fn set(&mut self, path: &str, typed: &str) -> Result<(), PresetError> {
-        let (place, name) = match path.split_once('/') {
+        let (place, name) = self.locate(path)?;
+        self.layers[place].set(name, typed)
+    }
+
+    /// The layer's place and the parameter's name, for what [`Self::set`] takes.
+    pub fn locate<'a>(&self, path: &'a str) -> Result<(usize, &'a str), PresetError> {
+        Ok(match path.split_once('/') {
             Some((layer, name)) => (self.place_of_name(layer.trim())?, name.trim()),
             None if self.layers.len() == 1 => (0, path),
             None => {
@@ -133,8 +139,7 @@ impl Preset {
                 let unknown = || PresetError(format!("no layer has a parameter \"{path:.40}\"{}", known()));
                 (self.layers.iter().rposition(|layer| layer.takes(path)).ok_or_else(unknown)?, path)
             }
-        };
-        self.layers[place].set(name, typed)
+        })
     }
 
     fn place_of_name(&self, name: &str) -> Result<usize, PresetError> {

@@ -1,4 +1,7 @@
 pub mod audio;
+#[cfg_attr(target_os = "linux", path = "midi/raw.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "midi/midir.rs")]
+pub mod midi;
 mod store;
 
 use std::path::{Path, PathBuf};
@@ -45,7 +48,7 @@ pub fn site() -> Option<String> {
 }
 
 pub fn set_title(ctx: &egui::Context, title: &str) {
-    ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.into()));
+    ctx.send_viewport_cmd_to(egui::ViewportId::ROOT, egui::ViewportCommand::Title(title.into()));
 }
 
 pub fn set_full_screen(ctx: &egui::Context, is_full_screen: bool) {

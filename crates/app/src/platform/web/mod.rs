@@ -1,4 +1,5 @@
 pub mod audio;
+pub mod midi;
 
 use std::cell::Cell;
 use std::io::{self, Write};

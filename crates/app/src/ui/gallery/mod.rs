@@ -14,10 +14,12 @@ use web_time::{SystemTime, UNIX_EPOCH};
 pub use self::thumbnails::Thumbnails;
 use super::fields::{Renaming, line};
 use super::icons::Icon;
+use super::learn::Learner;
 use super::widgets::{
     bare_icon_ui, caption_ui, clicked_once, from_right, icon_button_ui, menu, opener_ui, padded, send, tabs_ui,
 };
 use super::{Action, Command, theme};
+use crate::remote::Target;
 use crate::work::{Change, Content, Entry, Library, Section};
 
 const CAPTION_HEIGHT: f32 = 22.0;
@@ -39,6 +41,23 @@ pub struct Open<'a> {
     pub draft_key: Option<String>,
 }
 
+impl Open<'_> {
+    pub fn is(&self, entry: &Entry) -> bool {
+        match entry.section {
+            Section::Drafts | Section::Trash => self.draft_key.as_ref() == Some(&entry.key),
+            _ => entry.preset().is_some_and(|preset| **preset == *self.saved),
+        }
+    }
+}
+
+/// What the cards have to do with a show.
+#[derive(Clone, Copy)]
+pub struct Pads<'a> {
+    pub learner: Learner<'a>,
+    /// Whether the first ten say which digit picks them.
+    pub are_numbered: bool,
+}
+
 fn age(time: Duration) -> String {
     match SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().saturating_sub(time).as_secs() / 60 {
         0 => "just now".into(),
@@ -49,12 +68,20 @@ fn age(time: Duration) -> String {
 }
 
 impl Gallery {
+    /// What it lists now.
+    pub fn listed(&self, library: &mut Library) -> Vec<Entry> {
+        let is_searching = !self.search.trim().is_empty();
+        let sections = if is_searching { TABS.map(|(section, _)| section).into() } else { vec![self.section] };
+        let entries = sections.into_iter().flat_map(|section| library.entries(section).to_vec());
+        entries.filter(|entry| !is_searching || entry.matches(&self.search)).collect()
+    }
+
     pub fn ui(
         &mut self,
         ui: &mut Ui,
         library: &mut Library,
         thumbnails: &mut Thumbnails,
-        open: &Open,
+        (open, pads): (&Open, Pads),
         commands: &mut Vec<Command>,
     ) {
         let is_searching = !self.search.trim().is_empty();
@@ -65,13 +92,7 @@ impl Gallery {
                 .accessible_name("Search presets");
             send(icon_button_ui(ui, Icon::Plus, Action::AddToGallery.title()), Action::AddToGallery, commands);
         });
-        let sections = if is_searching { TABS.map(|(section, _)| section).into() } else { vec![self.section] };
-        let lists: Vec<_> = sections.into_iter().map(|section| library.entries(section)).collect();
-        let shown: Vec<_> = lists
-            .iter()
-            .flat_map(|list| list.iter())
-            .filter(|entry| !is_searching || entry.matches(&self.search))
-            .collect();
+        let shown: Vec<_> = self.listed(library).into_iter().enumerate().collect();
         if self.section != Section::BuiltIn && !is_searching {
             let footer = Panel::bottom("trash").frame(padded(0, 4)).resizable(false).show_separator_line(false);
             footer.show(ui, |ui| ui.horizontal(|ui| self.trash_ui(ui, shown.len(), commands)));
@@ -92,10 +113,14 @@ impl Gallery {
         list.show_rows(ui, size.y, shown.len().div_ceil(columns), |ui, rows| {
             for row in shown.chunks(columns).skip(rows.start).take(rows.len()) {
                 ui.horizontal(|ui| {
-                    for entry in row {
+                    for (place, entry) in row {
                         let (_, rect) = ui.allocate_space(size);
                         let mut card = ui.new_child(UiBuilder::new().id_salt(&entry.key).max_rect(rect));
-                        self.card_ui(&mut card, entry, thumbnails, open, commands);
+                        let digit = (pads.are_numbered && *place < 10).then_some((place + 1) % 10);
+                        let picture = self.card_ui(&mut card, (entry, digit), thumbnails, open, commands);
+                        if matches!(entry.section, Section::BuiltIn | Section::Mine) {
+                            pads.learner.offer(&picture, Target::Preset(entry.name.clone()), commands);
+                        }
                     }
                 });
             }
@@ -122,15 +147,12 @@ impl Gallery {
     fn card_ui(
         &mut self,
         ui: &mut Ui,
-        entry: &Entry,
+        (entry, digit): (&Entry, Option<usize>),
         thumbnails: &mut Thumbnails,
         open: &Open,
         commands: &mut Vec<Command>,
-    ) {
-        let is_open = match entry.section {
-            Section::Drafts | Section::Trash => open.draft_key.as_ref() == Some(&entry.key),
-            _ => entry.preset().is_some_and(|preset| **preset == *open.saved),
-        };
+    ) -> egui::Response {
+        let is_open = open.is(entry);
         let (picture, caption) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - CAPTION_HEIGHT);
         let response = ui.interact(picture, ui.scope_id().with("picture"), Sense::click());
         let verb = if entry.section == Section::Trash { "Restore" } else { "Preset" };
@@ -140,7 +162,7 @@ impl Gallery {
             Section::Drafts if is_open => "on screen".into(),
             Section::Drafts => age(entry.time),
             Section::Trash => "click to restore".into(),
-            _ => String::new(),
+            _ => digit.map_or(String::new(), |digit| digit.to_string()),
         };
         if !badge.is_empty() {
             let words = ui.painter().layout_no_wrap(badge, FontId::proportional(10.5), theme::TEXT);
@@ -163,9 +185,10 @@ impl Gallery {
             });
         }
         if let Content::Unreadable(problem) = &entry.content {
-            response.on_hover_text(problem);
+            response.clone().on_hover_text(problem);
         }
         from_right(&mut ui.new_child(UiBuilder::new().max_rect(caption)), |ui| self.caption_ui(ui, entry, commands));
+        response
     }
 
     fn caption_ui(&mut self, ui: &mut Ui, entry: &Entry, commands: &mut Vec<Command>) {

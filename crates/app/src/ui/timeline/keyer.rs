@@ -4,6 +4,7 @@ use effects::{Param, ticks};
 use egui::Ui;
 use scene::{Key, Keys, Knob, LATEST, Layer, LayerId, Preset};
 
+use crate::remote::Hand;
 use crate::ui::icons::Icon;
 use crate::ui::theme;
 use crate::ui::widgets::bare_icon_ui;
@@ -48,6 +49,8 @@ pub struct Keyer {
     pub(super) playhead: u64,
     /// Whether a key was set while time was passing, so that time has to stop there.
     pub(super) wants_pause: bool,
+    /// Whether a knob has moved lately, which is like a hand that has not let go.
+    pub is_turning: bool,
     takes: Vec<Take>,
 }
 
@@ -66,10 +69,10 @@ impl Keyer {
     }
 
     /// Lets a control `change` the value at the playhead.
-    pub fn edit(&mut self, layer: &mut Layer, param: &Param, change: impl FnOnce(&mut f64)) {
+    pub fn edit<R>(&mut self, layer: &mut Layer, param: &Param, change: impl FnOnce(&mut f64) -> R) -> R {
         let (knob, before) = (layer.knob(param), self.value(layer, param));
         let mut value = before;
-        change(&mut value);
+        let result = change(&mut value);
         match self.take_of(layer, param) {
             _ if value == before => {}
             Some(take) => self.takes[take].value = value,
@@ -90,6 +93,7 @@ impl Keyer {
                 layer.set_knob(param, Knob { keys: knob.keys.with_value(self.tick(), value), ..knob });
             }
         }
+        result
     }
 
     /// Writes down what is being recorded. A take ends when the hand lets go, or time starts again.
@@ -101,7 +105,7 @@ impl Keyer {
             let keys = take.reach(tick);
             layer.set_knob(&take.param, Knob { keys, ..layer.knob(&take.param) });
         }
-        self.takes.retain(|_| is_held);
+        self.takes.retain(|_| is_held || self.is_turning);
     }
 
     /// The button that adds a key at the playhead, or removes the one there.
@@ -121,5 +125,20 @@ impl Keyer {
             };
             layer.set_knob(param, knob.with_keys(keys, tick));
         }
+    }
+}
+
+impl Hand for Keyer {
+    fn value(&self, layer: &Layer, param: &Param) -> f64 {
+        self.value(layer, param)
+    }
+
+    /// A pointer would stop the time to set a key, but a knob must never stop a show.
+    fn set(&mut self, layer: &mut Layer, param: &Param, value: f64) -> anyhow::Result<()> {
+        let is_free = self.is_recording || !self.is_playing || layer.knob(param).keys.is_empty();
+        anyhow::ensure!(is_free, "{} follows its keys; pause or record to change them", param.label);
+        self.is_turning |= value != self.value(layer, param);
+        self.edit(layer, param, |own| *own = value);
+        Ok(())
     }
 }

@@ -88,16 +88,22 @@ impl Timeline {
         let of_tune = deck.tune().map(|loaded| (loaded.tune.seconds() * 100.0).round() / 100.0);
         self.extent = preset.length.or(of_tune).unwrap_or_else(last).clamp(*LENGTHS.start(), LATEST);
         self.tempo = preset.tempo.unwrap_or(effects::USUAL_TEMPO);
-        (self.is_shown, self.was_timed) = (is_shown, preset.is_timed());
+        self.is_shown = is_shown;
+        self.follow(preset, live);
         self.ruler.marked.take_if(|marked| marked.end > ticks(self.extent));
         // They stay once it has been seen, since on a phone it is never in view together with the sliders.
         self.keyer.is_offered = is_shown || self.was_timed || self.layer.is_some();
+    }
+
+    /// Call it before anything moves a slider.
+    pub fn follow(&mut self, preset: &Preset, live: &Live) {
+        self.was_timed = preset.is_timed();
         (self.keyer.playhead, self.keyer.is_playing) = (live.playhead(), !live.playback.is_paused);
     }
 
     /// Call it after every panel.
     pub fn end_frame(&mut self, ctx: &Context, preset: &mut Preset, commands: &mut Vec<Command>) {
-        self.keyer.record(preset, ctx.input(|input| input.pointer.primary_down()));
+        self.keyer.record(preset, ctx.input_for(egui::ViewportId::ROOT, |input| input.pointer.primary_down()));
         if std::mem::take(&mut self.keyer.wants_pause) {
             commands.extend([Command::Do(Action::TogglePause), Command::Seek(self.keyer.playhead)]);
         }

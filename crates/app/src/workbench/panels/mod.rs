@@ -1,24 +1,25 @@
-//! Where the panels go: around the picture on a desktop, and in tabs on a phone. Each is handed its part of the work.
+//! Where the panels go: around the picture on a desktop, and in tabs on a phone.
 
-use egui::{CentralPanel, Frame, Id, Key, Panel, Rect, Ui, UiBuilder, vec2};
-use scene::{Layer, LayerId, Preset, Signals};
+mod contents;
+
+use egui::{CentralPanel, Frame, Key, Panel, Rect, Ui, UiBuilder, vec2};
+use scene::{Layer, LayerId, Preset};
 
 use crate::live::Live;
 use crate::music::Deck;
-use crate::ui::editor::{Editor, Showing};
-use crate::ui::gallery::{Gallery, Open, Thumbnails};
+use crate::remote::Remote;
+use crate::show::Show;
+use crate::ui::editor::Editor;
+use crate::ui::gallery::{Gallery, Thumbnails};
 use crate::ui::layers::{Layers, Picker};
-use crate::ui::motion::Pulse;
-use crate::ui::music::music_ui;
-use crate::ui::params::{self, Now, Place};
+use crate::ui::live::LivePanel;
 use crate::ui::source::FontPicker;
 use crate::ui::stats::Stats;
-use crate::ui::studio::{Preview, Shown, Studio, Usage};
+use crate::ui::studio::{Preview, Studio};
 use crate::ui::timeline::{self, Timeline};
-use crate::ui::top_bar::{self, Status};
-use crate::ui::widgets::{add_button_ui, caption_ui, from_right, padded, popover, send, tabs_ui};
-use crate::ui::{Action, Command, canvas, notices, placing, theme, transport};
-use crate::work::{Home, Library, Section, Work};
+use crate::ui::widgets::{padded, send, tabs_ui};
+use crate::ui::{Action, Command, canvas};
+use crate::work::{Library, Work};
 use crate::worker::Wake;
 
 /// A smaller window gets tabs.
@@ -40,6 +41,9 @@ pub struct Desk<'a> {
     pub deck: &'a mut Deck,
     pub library: &'a mut Library,
     pub site: &'a mut String,
+    pub remote: &'a Remote,
+    pub show: &'a Show,
+    pub has_output: bool,
     /// The size that the picture is shown at, unless it follows the window.
     pub fixed_size: Option<effects::Size>,
     pub commands: &'a mut Vec<Command>,
@@ -54,6 +58,7 @@ pub struct Panels {
     pub timeline: Timeline,
     pub editor: Editor,
     pub stats: Stats,
+    pub live: LivePanel,
     /// Where the picture goes, and what the studio wants it to show, as of this frame.
     pub picture_area: Rect,
     pub preview: Preview,
@@ -70,11 +75,6 @@ pub struct Panels {
     was_typing: bool,
     /// The index that the pointer is on in the picture.
     pointed: Option<u8>,
-}
-
-fn pulse(live: &Live) -> Pulse {
-    let silence = Pulse { signals: Signals::default(), tempo: effects::USUAL_TEMPO };
-    live.frame.as_ref().map_or(silence, |frame| Pulse { signals: frame.signals, tempo: frame.tempo })
 }
 
 fn fixed(panel: Panel, size: f32, frame: Frame) -> Panel {
@@ -101,6 +101,7 @@ impl Panels {
             timeline: Timeline::default(),
             editor: Editor::default(),
             stats: Stats::default(),
+            live: LivePanel::default(),
             picture_area: Rect::ZERO,
             preview: Preview::default(),
             picker: Picker::default(),
@@ -178,7 +179,7 @@ impl Panels {
     fn full_screen_ui(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let window = ui.max_rect();
         self.has_shown_code = self.is_coding;
-        self.picture_ui(ui, desk, window, false);
+        self.picture_ui(ui, desk, window);
         // The first Escape only leaves the text.
         let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
         if self.is_coding {
@@ -300,153 +301,5 @@ impl Panels {
             }
         });
         self.transport_ui(ui, desk);
-    }
-
-    fn top_bar_ui(&mut self, ui: &mut Ui, Desk { work, site, commands, .. }: &mut Desk, is_compact: bool) {
-        let path = if let Home::File(path, _) = &work.origin().home { Some(path.display().to_string()) } else { None };
-        let status = Status {
-            can_undo: work.can_undo(),
-            can_redo: work.can_redo(),
-            is_edited: work.is_edited(),
-            path,
-            has_code: self.selected(work).code().is_some(),
-            is_coding: self.is_coding,
-            is_compact,
-        };
-        let preset = &mut work.document.preset;
-        top_bar::top_bar_ui(ui, [&mut preset.name, &mut preset.author], site, &status, commands);
-    }
-
-    fn stage_ui(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let (whole, is_fixed) = (ui.max_rect(), desk.fixed_size.is_some());
-        // Opening the editor would otherwise crop the picture to a sliver.
-        let tallest = if self.has_shown_code && !is_fixed { whole.width() * 0.75 } else { f32::INFINITY };
-        let area = Rect::from_center_size(whole.center(), vec2(whole.width(), whole.height().min(tallest)));
-        if is_fixed || area != whole {
-            ui.painter().rect_filled(whole, 0.0, theme::WELL);
-        }
-        self.picture_ui(ui, desk, area, true);
-        if desk.live.refused.is_none() {
-            let (rect, layer) = (canvas::picture_rect(ui, area, desk.fixed_size), self.selected(desk.work));
-            placing::placing_ui(ui, rect, layer, &mut self.timeline.keyer);
-        }
-    }
-
-    fn picture_ui(
-        &mut self,
-        ui: &mut Ui,
-        Desk { work, live, fixed_size, commands, .. }: &mut Desk,
-        area: Rect,
-        has_checkerboard: bool,
-    ) {
-        self.picture_area = area;
-        self.pointed = canvas::picture_ui(ui, Id::unique("picture"), area, *fixed_size, live, has_checkerboard);
-        if let Some(bytes) =
-            live.refused.filter(|&bytes| canvas::too_large_ui(ui, area, bytes, &mut work.document.preset.size))
-        {
-            live.allowance = bytes + bytes / 4;
-        }
-        notices::notices_ui(ui.ctx(), area, commands);
-        // Unless the editor shows that layer, this is the only word of why the picture is not the preset's.
-        let (selected, Some(frame)) = (self.selected(work).id(), &live.frame) else { return };
-        if !(self.has_shown_code && frame.layer(selected).is_some_and(|layer| layer.code_error.is_some())) {
-            frame.code_trouble().inspect(|trouble| {
-                canvas::paint_remark(ui, area, format!("The code does not run: {trouble}"), theme::ERROR)
-            });
-        }
-    }
-
-    fn transport_ui(&mut self, ui: &mut Ui, Desk { work, live, deck, commands, .. }: &mut Desk) {
-        let (hint, pulse) = (placing::drag_hint(self.selected(work)), pulse(live));
-        let Preset { size, length, tempo, .. } = &mut work.document.preset;
-        fixed(Panel::bottom("transport"), 41.0, padded(12, 7)).show(ui, |ui| {
-            let music = |ui: &mut Ui, room, commands: &mut _| music_ui(ui, room, deck, tempo, pulse, commands);
-            transport::transport_ui(ui, &mut live.playback, (size, length), live.frame.as_ref(), hint, music, commands);
-        });
-    }
-
-    /// The list of layers, or for a lone one the effects' tabs, and then the selected layer's sliders.
-    fn layers_ui(&mut self, ui: &mut Ui, Desk { work, live, deck, library, commands, .. }: &mut Desk) {
-        let is_alone = matches!(work.preset().layers(), [only] if only.given_name().is_none() && !only.is_hidden);
-        let most_rows = (ui.available_height() / 100.0).floor().clamp(2.0, 6.0) + 0.5;
-        ui.horizontal(|ui| {
-            from_right(ui, |ui| {
-                popover(&add_button_ui(ui, if is_alone { "" } else { "Add" }, "Add a layer"), 300.0, |ui| {
-                    let gallery = [Section::Mine, Section::BuiltIn].map(|section| library.entries(section));
-                    if let Some(layers) =
-                        self.picker.ui(ui, gallery.iter().flat_map(|list| list.iter()), &mut self.thumbnails)
-                    {
-                        commands.push(Command::AddLayers(layers));
-                    }
-                });
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match is_alone {
-                    true => params::effect_tabs_ui(ui, work.preset().layers()[0].kind(), commands),
-                    false => _ = caption_ui(ui, "Layers"),
-                });
-            });
-        });
-        if !is_alone {
-            self.layers.ui(ui, &mut work.document.preset, &live.textures, most_rows, commands);
-            ui.separator();
-        }
-        let place = if is_alone {
-            Place::Alone
-        } else if self.layers.place(work.preset()) == 0 {
-            Place::Bottom
-        } else {
-            Place::Above
-        };
-        self.for_layer(ui, work, |panels, ui, layer, id| {
-            let moving = live.frame.as_ref().and_then(|frame| frame.layer(id)).map_or(&[][..], |layer| &layer.moving);
-            let now = Now { moving, pulse: pulse(live), has_sound: deck.sound().is_some() };
-            params::params_ui(ui, layer, place, now, &mut panels.timeline.keyer, &mut panels.font_picker, commands);
-        });
-    }
-
-    fn gallery_ui(&mut self, ui: &mut Ui, Desk { work, library, commands, .. }: &mut Desk) {
-        let open = Open { saved: &work.origin().saved, draft_key: work.keeper().key_on_screen() };
-        self.gallery.ui(ui, library, &mut self.thumbnails, &open, commands);
-    }
-
-    fn studio_ui(
-        &mut self,
-        ui: &mut Ui,
-        Desk { work, live, library, fixed_size, commands, .. }: &mut Desk,
-        title_ui: impl FnOnce(&mut Ui),
-    ) {
-        let (frame, rect) = (live.frame.as_ref(), canvas::picture_rect(ui, self.picture_area, *fixed_size));
-        let picture = frame.map(|frame| Shown { image: &frame.image, rect });
-        let usage = Usage { histogram: frame.map(|frame| &frame.histogram), pointed: self.pointed, picture };
-        self.for_layer(ui, work, |panels, ui, layer, _| {
-            if layer.uses_palette() {
-                panels.preview = panels.studio.ui(
-                    ui,
-                    title_ui,
-                    &mut layer.palette,
-                    usage,
-                    &library.entries(Section::Palettes),
-                    commands,
-                );
-            } else {
-                ui.horizontal(title_ui);
-                let cause = match layer.kind().effect() {
-                    Some(_) if layer.code().is_some() => {
-                        "has the colours of its code. Add Recolor above it to change them."
-                    }
-                    Some(_) => "keeps its picture's colours. Add Recolor above it to change them.",
-                    None => "takes its colours from the layers beneath. Select one of those to change them.",
-                };
-                ui.weak(format!("{} {cause}", layer.kind().title()));
-            }
-        });
-    }
-
-    fn editor_ui(&mut self, ui: &mut Ui, Desk { work, live, .. }: &mut Desk) {
-        self.for_layer(ui, work, |panels, ui, layer, id| {
-            let (state, seconds) =
-                (live.frame.as_ref().and_then(|frame| frame.layer(id)), effects::seconds(live.playhead()));
-            panels.editor.ui(ui, layer, Showing { state, seconds, is_overlay: panels.is_full_screen })
-        });
-        self.has_shown_code = true;
     }
 }
