@@ -53,11 +53,16 @@ fn a_word_is_found_and_replaced_as_one_step() {
     window.key(Modifiers::COMMAND, Key::F);
     window.send(Event::Text("vec".into()));
     assert!(window.shows("3 of 3"));
+    window.key(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("1 of 3"));
     window.type_in("Replace with", "ivec");
+    window.click("Replace");
+    let one = TOY.replacen("vec", "ivec", 1);
+    assert_eq!(window.layer().code_text(), Some(&*one));
     window.click("Replace all");
-    assert_eq!(window.layer().code_text(), Some(&*TOY.replace("vec", "ivec")));
+    assert_eq!(window.layer().code_text(), Some(&*one.replace("vec", "ivec")));
     window.undo();
-    assert_eq!(window.layer().code_text(), Some(TOY));
+    assert_eq!(window.layer().code_text(), Some(&*one));
 }
 
 #[test]

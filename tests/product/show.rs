@@ -6,6 +6,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use egui::{Pos2, Rect, pos2, vec2};
+use egui_kittest::kittest::Queryable;
 
 use crate::live::Sender;
 use crate::program::{Folder, eventually};
@@ -25,6 +26,7 @@ fn flat(color: &str) -> String {
 }
 
 /// Returns once the program has opened it.
+#[track_caller]
 fn plug_in(desktop: &Desktop) -> File {
     assert!(desktop.command("mkfifo", "midiC9D0").status().unwrap().success());
     let (path, mut pipe) = (desktop.folder.path("midiC9D0"), None);
@@ -58,7 +60,8 @@ fn a_knob_and_a_pad_are_learnt_come_back_when_plugged_in_again_and_work_the_play
     let map = Window::open(&scratch, "a.json");
     let (picture, card) = (spot(map.rect("Picture").center()), &demolab::builtin::PRESETS[0].1.name);
     let program = desktop.start("a.json", "^Mixer.-");
-    learn(&desktop, map.rect("opacity").center());
+    desktop.until_seen("the picture", picture, |rgb| rgb[0] == 51);
+    learn(&desktop, map.0.get_by_role_and_label(egui::Role::Slider, "opacity").rect().center());
     let mut device = plug_in(&desktop);
     turn(&mut device, 100..102);
     desktop.until_seen("a small step from where the slider was", picture, |rgb| (52..70).contains(&rgb[0]));

@@ -2,6 +2,7 @@
 
 use crate::fold;
 use crate::lex::Token;
+use crate::products::dot;
 use crate::translator::Translator;
 use crate::types::{Numeric, Scalar, Type};
 use crate::value::Value;
@@ -27,13 +28,14 @@ fn componentwise(name: &str, count: usize) -> Option<(Scalar, String)> {
         ("clamp", 3) => return Some((Scalar::Int, "min(max($0, $1), $2)".into())),
         ("smoothstep", 3) => "saturate(($2 - $0) / ($1 - $0))".into(),
         ("mod", 2) => "$0 - $1 * floor($0 / $1)".into(),
+        ("mix", 3) => "$0 * (1f - $2) + $1 * $2".into(),
         ("atan", 2) => plain("atan2"),
         ("inversesqrt", 1) => plain("inverseSqrt"),
         ("roundEven", 1) => plain("round"),
         ("dFdx" | "dFdxFine" | "dFdxCoarse", 1) => plain("dpdx"),
         ("dFdy" | "dFdyFine" | "dFdyCoarse", 1) => plain("dpdy"),
         ("fwidthFine" | "fwidthCoarse", 1) => plain("fwidth"),
-        ("pow" | "step", 2) | ("mix" | "fma", 3) => plain(name),
+        ("pow" | "step", 2) | ("fma", 3) => plain(name),
         (
             "acos" | "acosh" | "asin" | "asinh" | "atan" | "atanh" | "ceil" | "cos" | "cosh" | "degrees" | "exp"
             | "exp2" | "floor" | "fract" | "fwidth" | "log" | "log2" | "radians" | "round" | "sin" | "sinh" | "sqrt"
@@ -183,7 +185,7 @@ impl Translator<'_> {
                 let (known, result) =
                     ((0..shape.rows).map(component).collect(), self.apply(shape, &template, &arguments));
                 match name {
-                    "smoothstep" => self.apply(shape, "$0 * $0 * (3f - 2f * $0)", &[result]),
+                    "smoothstep" => self.apply(shape, "$0 * ($0 * (3f - 2f * $0))", &[result]),
                     _ => Value { known, ..result },
                 }
             }
@@ -209,8 +211,14 @@ impl Translator<'_> {
         arguments[..vectors].iter().all(|argument| argument.ty.words() == arguments[0].ty.words()).then_some(())?;
         let (shape, mut all) = self.alike(&arguments[..vectors], Scalar::Float)?;
         all.extend(arguments.get(vectors).map(|ratio| self.cast(ratio, Scalar::Float)));
-        let call =
-            format!("{}({})", name.replace("ceforward", "ceForward"), ["$0", "$1", "$2"][..all.len()].join(", "));
+        let call = match name {
+            "dot" => dot("$0", "$1", shape.rows),
+            "length" => format!("sqrt({})", dot("$0", "$0", shape.rows)),
+            "distance" => format!("sqrt({})", dot("($0 - $1)", "($0 - $1)", shape.rows)),
+            "normalize" => format!("$0 * inverseSqrt({})", dot("$0", "$0", shape.rows)),
+            "reflect" => format!("$0 - 2f * (({}) * $1)", dot("$1", "$0", shape.rows)),
+            _ => format!("{}({})", name.replace("ceforward", "ceForward"), ["$0", "$1", "$2"][..all.len()].join(", ")),
+        };
         Some(self.apply(
             if gives_scalar { Scalar::Float.vector(1) } else { shape },
             if shape.rows == 1 { for_scalars } else { &call },

@@ -26,6 +26,7 @@ mod lex;
 mod link;
 mod operators;
 mod preprocess;
+mod products;
 mod statements;
 mod textures;
 mod translator;

@@ -1,6 +1,7 @@
 //! What the operators do to values.
 
 use crate::lex::Token;
+use crate::products::product;
 use crate::translator::Translator;
 use crate::types::{Numeric, Scalar, Type};
 use crate::value::{AXES, Form, Value};
@@ -83,13 +84,15 @@ impl Translator<'_> {
         let left = self.cast(left, if is_shift { a.scalar } else { scalar });
         let right = self.cast(right, if is_shift { Scalar::Uint } else { scalar });
         if operator == "*" && (a.is_matrix() || b.is_matrix()) {
-            let product = match (a.count(), b.count()) {
+            let result = match (a.count(), b.count()) {
                 (1, _) => b,
                 (_, 1) => a,
                 _ if !a.is_matrix() => (a.rows == b.rows).then_some(scalar.vector(b.columns))?,
                 _ => (a.columns == b.rows).then_some(Numeric { scalar, rows: a.rows, columns: b.columns })?,
             };
-            return Some(self.outcome(product, &[left, right], None, |texts| texts.join(" * ")));
+            return Some(
+                self.outcome(result, &[left, right], None, |texts| product(&texts[0], &texts[1], [a, b, result])),
+            );
         }
         let shape = if a.count() == 1 { b } else { a };
         (a.count().min(b.count()) == 1 || a.of(scalar) == b.of(scalar)).then_some(())?;

@@ -60,7 +60,6 @@ pub fn parse_error(code: &str, error: &ParseError) -> CodeError {
     let slip = slip.map(|(_, hint)| format!("; {hint}"));
     let message = match (message.strip_prefix("no definition in scope for identifier: "), culprit) {
         (_, None) if spans().len() > 0 => BAD_FIT.into(),
-        (_, Some("pixel" | "color")) if message.contains("arguments") => BAD_FIT.into(),
         (Some(name), _) => {
             format!("{name} is not defined{}", slip.unwrap_or_else(|| near_miss(code, name.trim_matches('`'))))
         }
@@ -92,6 +91,7 @@ pub fn validation_error(code: &str, module: &Module, error: &WithSpan<Validation
     let innermost = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source()).last();
     let message = match error.as_inner() {
         ValidationError::EntryPoint { .. } => Some(BAD_FIT.into()),
+        ValidationError::Function { name, .. } if name.starts_with("demolab_") => Some(BAD_FIT.into()),
         ValidationError::Function { source, .. } => reword(module, source),
         _ => None,
     };

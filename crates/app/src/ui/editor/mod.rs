@@ -46,6 +46,8 @@ pub struct Editor {
     page: Page,
     typing: Typing,
     find: Find,
+    /// The text box forgets it while something else has the keyboard.
+    selected: Range<usize>,
     /// What goes with the caret, with the caret and the length of the code that it was found for.
     at_caret: ([usize; 2], Option<[usize; 2]>, Option<Known>),
     wants_focus: bool,
@@ -54,7 +56,7 @@ pub struct Editor {
 impl Default for Editor {
     fn default() -> Self {
         let (page, typing, find, at_caret) = Default::default();
-        Self { pass: Pass::Image, page, typing, find, at_caret, wants_focus: false }
+        Self { pass: Pass::Image, page, typing, find, selected: 0..0, at_caret, wants_focus: false }
     }
 }
 
@@ -132,26 +134,35 @@ impl Editor {
         let (mut text, own) = (code[range.clone()].to_owned(), |at: usize| at.saturating_sub(range.start));
         let mut to = jump.map(|at| own(at)..own(at));
         match self.typing.take_keys(ui, &mut text) {
-            Some(Wish::Find) => self.find.open(ui, &text[selection(ctx, &text)]),
+            Some(Wish::Find) => {
+                self.selected = selection(ctx, &text);
+                self.find.open(ui, &text[self.selected.clone()]);
+            }
             Some(Wish::MakeSlider) => match Literal::at(&text, selection(ctx, &text).start, language) {
                 Some(literal) => to = Some(literal.to_slider(&mut text, language, |name| code.contains(name))),
                 None => notices::news(ctx, "Put the caret on a number to make a slider of it"),
             },
             None => {}
         }
+        let has_focus = ui.memory(|memory| memory.has_focus(code_id()));
+        if has_focus {
+            self.selected = selection(ctx, &text);
+        }
         if self.find.is_open {
-            let selected = selection(ctx, &text);
-            to = self.find.ui(ui, &mut text, selected).or(to);
+            to = self.find.ui(ui, &mut text, self.selected.clone()).or(to);
             self.wants_focus |= !self.find.is_open;
+            to = to.or((!self.find.is_open).then(|| self.selected.clone()));
         }
         self.wants_focus |= jump.is_some();
-        to.clone().into_iter().for_each(|to| select(ctx, &text, to));
+        if let Some(to) = &to {
+            select(ctx, &text, to.clone());
+            self.selected = to.clone();
+        }
 
-        let (selected, has_focus) = (selection(ctx, &text), ui.memory(|memory| memory.has_focus(code_id())));
         let mut marks: Vec<_> = self
             .find
             .matches(&text)
-            .map(|found| (found.clone(), if found == selected { FOUND_HERE } else { FOUND }))
+            .map(|found| (found.clone(), if found == self.selected { FOUND_HERE } else { FOUND }))
             .collect();
         marks.extend(self.at_caret.1.into_iter().flatten().filter(|_| has_focus).map(|at| (at..at + 1, theme::RAISED)));
         marks.extend(
