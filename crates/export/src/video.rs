@@ -44,18 +44,20 @@ impl Video {
         // ffmpeg 7.1 and later ignore these as output options.
         const COLOR_TAGS: &str = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
         let (size, is_mp4) = (settings.scaled_size(), settings.format == Format::Mp4);
+        // The slower settings of both encoders make a file a fifth smaller, in four times as long, and look the same.
         let encoding = if is_mp4 {
             // The H.264 that every player knows has even sides, so an odd one repeats its last pixels.
             let [right, bottom] = [size.width() % 2, size.height() % 2];
             let pad =
-                format!("format=gbrp,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear");
+                format!("format=gbrp,pad=iw+{right}:ih+{bottom},fillborders=right={right}:bottom={bottom}:mode=smear,");
+            let pad = if right + bottom > 0 { &pad } else { "" };
             format!(
-                "-vf {pad},{TO_HD_COLORS},format=yuv420p,{COLOR_TAGS} -c:v libx264 -preset fast -crf 16 -movflags +faststart -f mp4"
+                "-vf {pad}{TO_HD_COLORS},format=yuv420p,{COLOR_TAGS} -c:v libx264 -preset superfast -crf 16 -movflags +faststart -f mp4"
             )
         } else {
             let pixels = if preset.is_opaque() { "yuv420p" } else { "yuva420p" };
             format!(
-                "-vf {TO_HD_COLORS},format={pixels},{COLOR_TAGS} -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -f webm"
+                "-vf {TO_HD_COLORS},format={pixels},{COLOR_TAGS} -c:v libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f webm"
             )
         };
         let input = format!("-f rawvideo -pix_fmt rgba -s {size} -framerate {}", settings.fps);

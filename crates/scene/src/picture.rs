@@ -27,8 +27,9 @@ pub enum Alpha {
 }
 
 /// Gives a painter its 256 entries.
-pub(crate) fn painter(colors: &[Color], cpu: Cpu, pixel: impl Fn(Color) -> [u8; 4]) -> Painter {
+pub(crate) fn painter(field: &Field, colors: &[Color], cpu: Cpu, pixel: impl Fn(Color) -> [u8; 4]) -> Painter {
     Painter::new(std::array::from_fn(|index| colors.get(index).map_or([0; 4], |&color| pixel(color))), cpu)
+        .for_area(field.size().area())
 }
 
 /// Turns any run of a picture's pixels into RGBA.
@@ -83,7 +84,7 @@ impl Picture<'_> {
                     Alpha::Premultiplied => color.premultiplied(),
                     Alpha::OverBlack => Color(color.premultiplied()).with_alpha(255).0,
                 };
-                Converter::Indices(field.indices(), Box::new(painter(colors, Cpu::default(), pixel)))
+                Converter::Indices(field.indices(), Box::new(painter(field, colors, Cpu::default(), pixel)))
             }
         }
     }

@@ -2,12 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use rand::RngExt;
 
 use crate::effect::{Input, Simulation};
-use crate::kernel::{BAND_ROWS, ScratchRow, each_band, rng, round_wrapping, sin_turns};
+use crate::kernel::{BAND_ROWS, CHUNK, ScratchRow, each_band, load, put_chunk, rng, round_wrapping, sin_turns};
 use crate::{Effect, Field, Reaction, Signal, Size, params};
 
 pub const EFFECT: Effect = Effect {
@@ -121,7 +121,7 @@ impl Simulation for Plasma {
         dispatch!(input.cpu.0, simd => {
             sum_along(simd, &mut self.by_column, width, [x1, x2, x3], (0.0, 1.0), 0.0);
             sum_along(simd, &mut self.by_row, height, [y1, y2], (-1.0, -1.0), level);
-            sum_along(simd, &mut self.by_diagonal, width + height, [diagonal], (-(height as f32), 1.0), 0.0);
+            sum_along(simd, &mut self.by_diagonal, width + height + CHUNK, [diagonal], (-(height as f32), 1.0), 0.0);
         });
         let ring = Ring::new(ring, self.wander, size);
         each_band(field.indices_mut(), width, 0.04 + 0.2 / ring.row_step as f32, |top, band| {
@@ -205,21 +205,34 @@ fn sum_along<S: Simd, const N: usize>(
 }
 
 #[simd]
-fn draw_band<S: Simd>(_: S, plasma: &Plasma, ring: &Ring, top: usize, band: &mut [u8]) {
+fn draw_band<S: Simd>(simd: S, plasma: &Plasma, ring: &Ring, top: usize, band: &mut [u8]) {
     let (width, height, step) = (plasma.by_column.len(), plasma.by_row.len(), ring.row_step);
-    let (mut one, mut other) = (ScratchRow::default(), ScratchRow::default());
-    let (mut above, mut below) = (&mut one[..width], &mut other[..width]);
-    ring.row(top, &plasma.by_column, below);
-    for (y, row) in (top..).zip(band.chunks_exact_mut(width)) {
-        if y % step == 0 {
-            std::mem::swap(&mut above, &mut below);
-            ring.row(y + step, &plasma.by_column, below);
+    let [mut sums, mut slopes, mut below] = [(); 3].map(|()| ScratchRow::default());
+    ring.row(top, &plasma.by_column, &mut below[..width]);
+    for (first, rows) in (top..).step_by(step).zip(band.chunks_mut(step * width)) {
+        sums[..width].copy_from_slice(&below[..width]);
+        ring.row(first + step, &plasma.by_column, &mut below[..width]);
+        for ((slope, above), below) in slopes.iter_mut().zip(&sums[..width]).zip(&*below) {
+            *slope = below.wrapping_sub(*above) >> (step.ilog2() & 15);
         }
-        let (rows_down, shift, by_row) = ((y % step) as i16, step.ilog2() & 15, plasma.by_row[y]);
-        let sums = above.iter().zip(&*below).zip(&plasma.by_diagonal[height - 1 - y..]);
-        for (index, ((&above, &below), &diagonal)) in row.iter_mut().zip(sums) {
-            let blended = above.wrapping_add((below.wrapping_sub(above) >> shift).wrapping_mul(rows_down));
-            *index = ((blended as u16).wrapping_add(diagonal).wrapping_add(by_row) >> 8) as u8;
+        for (y, row) in (first..).zip(rows.chunks_exact_mut(width)) {
+            let (down, by_row, lanes) = ((y - first) as i16, plasma.by_row[y] as i16, S::i16s::LEN);
+            let diagonal: &[i16] = bytemuck::cast_slice(&plasma.by_diagonal[height - 1 - y..]);
+            let terms = sums.as_chunks().0.iter().zip(slopes.as_chunks().0).zip(diagonal.as_chunks().0);
+            for (indices, ((sums, slopes), diagonal)) in row.chunks_mut(CHUNK).zip(terms) {
+                let ([sums, slopes, diagonal], mut shades): ([&[i16; CHUNK]; 3], _) =
+                    ([sums, slopes, diagonal], [0; CHUNK]);
+                for at in (0..CHUNK).step_by(2 * lanes) {
+                    let low = load(simd, sums, at) + load(simd, slopes, at) * down + load(simd, diagonal, at) + by_row;
+                    let next = at + lanes;
+                    let high =
+                        load(simd, sums, next) + load(simd, slopes, next) * down + load(simd, diagonal, next) + by_row;
+                    (low.cast_unsigned() >> 8)
+                        .narrow(high.cast_unsigned() >> 8)
+                        .store_slice(&mut shades[at..at + 2 * lanes]);
+                }
+                put_chunk(&shades, indices);
+            }
         }
     }
 }

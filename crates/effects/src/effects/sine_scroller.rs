@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use crate::bitmap::Bitmap;
 use crate::clock::{seconds, whole_turns};
 use crate::effect::{Input, Simulation, Source};
-use crate::kernel::{CHUNK, Plane, each_band, round_wrapping, sin_turns};
+use crate::kernel::{CHUNK, Plane, each_band, put_chunk, round_wrapping, sin_turns};
 use crate::text::{CAPITALS, LINE_HEIGHT, Layout, Pen};
 use crate::{Effect, Field, Material, Need, Reaction, Seam, Signal, Size, TextParam, params};
 
@@ -70,6 +70,8 @@ struct Strip {
     pen: Pen,
     bitmap: Bitmap,
     coverage: Plane,
+    /// For each column, its first row with ink and its last.
+    inked: Vec<[f32; 2]>,
 }
 
 #[derive(Clone)]
@@ -127,7 +129,12 @@ impl Strip {
             if (self.coverage.width(), self.coverage.height()) != (columns, rows) {
                 self.coverage = Plane::new(columns, rows);
             }
+            self.inked.clear();
+            self.inked.resize(columns + CHUNK, [f32::INFINITY, f32::NEG_INFINITY]);
             for y in 1..rows - 1 {
+                for (ends, _) in self.inked.iter_mut().zip(self.bitmap.row(y)).filter(|(_, ink)| **ink > 0) {
+                    *ends = [ends[0].min(y as f32), y as f32];
+                }
                 self.coverage
                     .cells_mut(y)
                     .iter_mut()
@@ -177,7 +184,7 @@ impl Simulation for SineScroller {
             Wave { settings, em, left: self.strip.cover(&self.line, left, em, size.width()), phase: self.phase as f32 };
         each_band(field.indices_mut(), size.width(), 2.0 * settings.text_size, |top, band| {
             band.fill(0);
-            dispatch!(input.cpu.0, simd => wave.draw(simd, &self.strip.coverage, size, top, band));
+            dispatch!(input.cpu.0, simd => wave.draw(simd, &self.strip, size, top, band));
         });
     }
 
@@ -208,7 +215,7 @@ struct Wave {
 
 impl Wave {
     #[simd]
-    fn draw<S: Simd>(&self, _: S, coverage: &Plane, size: Size, top: usize, band: &mut [u8]) {
+    fn draw<S: Simd>(&self, _: S, Strip { coverage, inked, .. }: &Strip, size: Size, top: usize, band: &mut [u8]) {
         let (Settings { swing, waves, text_y, shading, .. }, height) = (self.settings, size.height() as f32);
         let [capital_top, foot] = CAPITALS.map(|ems| 1.0 + ems * self.em);
         for left in (0..size.width()).step_by(CHUNK) {
@@ -218,8 +225,13 @@ impl Wave {
                 let turns = (x + 0.5 - size.width() as f32 / 2.0) / height * waves + self.phase;
                 (text_y + swing * sin_turns(turns)) * height - capital_top.midpoint(foot)
             });
-            let [highest, lowest] = [f32::min, f32::max].map(|pick| tops.into_iter().fold(tops[0], pick));
-            let (xs, rows) = (xs.map(|x| x + self.left), highest - 1.0..lowest + coverage.height() as f32);
+            let (mut highest, mut lowest) = (f32::INFINITY, f32::NEG_INFINITY);
+            for (top, around) in tops.iter().zip(inked[left + self.left as usize - 1..].windows(4)) {
+                for [first, last] in around {
+                    (highest, lowest) = (highest.min(top + first), lowest.max(top + last));
+                }
+            }
+            let (xs, rows) = (xs.map(|x| x + self.left), highest - 1.5..lowest + 1.5);
             for (y, row) in (top..).zip(band.chunks_mut(size.width())).filter(|(y, _)| rows.contains(&(*y as f32))) {
                 let (ys, mut shades) = (tops.map(|top| y as f32 - top), [0; CHUNK]);
                 for ((shade, ink), down) in shades.iter_mut().zip(coverage.sample(&xs, &ys, coverage.height())).zip(ys)
@@ -227,8 +239,7 @@ impl Wave {
                     let depth = ((down - capital_top) / (foot - capital_top)).clamp(0.0, 1.0);
                     *shade = round_wrapping(ink * (1.0 - 0.498 * shading * depth)) as u8;
                 }
-                let indices = &mut row[left..size.width().min(left + CHUNK)];
-                indices.copy_from_slice(&shades[..indices.len()]);
+                put_chunk(&shades, &mut row[left..]);
             }
         }
     }

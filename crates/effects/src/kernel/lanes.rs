@@ -89,56 +89,6 @@ impl Subpixel {
     }
 }
 
-/// Fetches, for each lane, the cell of a row at that lane's column and the cell to its right.
-///
-/// Flows are smooth, so the columns nearly always lie within two vectors, and a shuffle does it.
-pub struct Gather<S: Simd> {
-    columns: S::i16s,
-    /// Where the two vectors start in a row, unless the columns are too far apart.
-    window: Option<usize>,
-    bytes: S::u8s,
-}
-
-impl<S: Simd> Gather<S> {
-    /// Columns run from -2 to the row's width.
-    #[inline(always)]
-    pub fn new(columns: S::i16s) -> Self {
-        Self::starting_at(columns[0], columns)
-    }
-
-    /// For callers that know the first column sooner than a vector can give it up.
-    #[inline(always)]
-    pub fn starting_at(first_column: i16, columns: S::i16s) -> Self {
-        let lanes = S::i16s::LEN as i16;
-        let first = first_column - lanes / 4;
-        let offsets = (columns - first).cast_unsigned();
-        let fits = offsets.simd_lt(2 * lanes as u16 - 1).all_true();
-        let window = fits.then_some((first + MARGIN as i16) as usize);
-        Self { columns, window, bytes: (offsets * 0x0202 + 0x0100).to_bytes() }
-    }
-
-    /// `row` includes its margins.
-    #[inline(always)]
-    pub fn pair(&self, row: &[i16]) -> [S::i16s; 2] {
-        let simd = self.columns.token();
-        let Some(start) = self.window else { return Self::far_apart(self.columns, row) };
-        let window = &row[start..start + 2 * S::i16s::LEN];
-        let (low, high) = (load(simd, window, 0), load(simd, window, S::i16s::LEN));
-        [low.concat_swizzle_dyn(high, self.bytes), low.concat_swizzle_dyn(high, self.bytes + 2)]
-    }
-
-    #[inline(always)]
-    fn far_apart(columns: S::i16s, row: &[i16]) -> [S::i16s; 2] {
-        std::hint::cold_path();
-        let (mut left, mut right) = (columns, columns);
-        for lane in 0..S::i16s::LEN {
-            let at = (columns[lane] + MARGIN as i16) as usize;
-            (left[lane], right[lane]) = (row[at], row[at + 1]);
-        }
-        [left, right]
-    }
-}
-
 /// Adding this leaves a float below 2²² with no bits for its fraction, which rounds it.
 pub(super) const ROUNDER: f32 = 12_582_912.0;
 
@@ -148,16 +98,29 @@ pub fn round_wrapping(value: f32) -> u16 {
     (value + ROUNDER).to_bits() as u16
 }
 
+/// The compiler makes two instructions of this, where `clamp` would look out for NaN. That becomes `least`.
+#[inline(always)]
+pub fn within(value: f32, least: f32, most: f32) -> f32 {
+    let value = if value > least { value } else { least };
+    if value < most { value } else { most }
+}
+
 /// Eases in and out between 0 and 1.
 #[inline(always)]
 pub fn smoothstep(way: f32) -> f32 {
     way * way * (3.0 - 2.0 * way)
 }
 
+/// The same angle, from -0.5 to 0.5.
+#[inline(always)]
+pub fn nearest_turn(turns: f32) -> f32 {
+    turns - ((turns + ROUNDER) - ROUNDER)
+}
+
 /// The sine of `turns` whole turns, to within 0.0001.
 #[inline(always)]
 pub fn sin_turns(turns: f32) -> f32 {
-    let near = turns - ((turns + ROUNDER) - ROUNDER);
+    let near = nearest_turn(turns);
     let x = (0.25 - (near.abs() - 0.25).abs()).copysign(near);
     let square = x * x;
     x * (6.281_28 + square * (-41.095_24 + square * 73.585_52))

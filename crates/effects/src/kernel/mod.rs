@@ -4,7 +4,9 @@
 //! everywhere. That is why vector width and thread count never change a result.
 
 mod cpu;
+mod gather;
 mod lanes;
+mod occupancy;
 mod paint;
 mod plane;
 mod resample;
@@ -13,10 +15,12 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 pub use cpu::{BAND_ROWS, Cpu, both, each_band};
-pub(crate) use lanes::{Between, Gather, Subpixel, half_turns, load, ramp, slots, smoothstep, vectors};
+pub(crate) use gather::Gather;
+pub(crate) use lanes::{Between, Subpixel, half_turns, load, nearest_turn, ramp, slots, smoothstep, vectors, within};
 pub use lanes::{lerp, mul_high, round_wrapping, sin_turns};
+pub(crate) use occupancy::Occupancy;
 pub use paint::Painter;
-pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow};
+pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow, put_chunk};
 pub use resample::Fit;
 
 /// Random numbers that depend only on `key`, so any row or tick can be made without those before it.

@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use super::each_band;
-use super::lanes::ROUNDER;
+use super::lanes::{ROUNDER, within};
 use crate::Size;
 
 /// Full heat or density. Two bits are spare, for sums of four and doubled differences.
@@ -13,6 +13,20 @@ pub const MARGIN: usize = 32;
 
 /// How many places are sampled at once.
 pub const CHUNK: usize = 64;
+
+/// Copies as much of a chunk as there is room for. A whole one then needs no call.
+#[inline(always)]
+pub fn put_chunk(shades: &[u8; CHUNK], indices: &mut [u8]) {
+    // In line, the compiler would make one call serve for both.
+    #[inline(never)]
+    fn put_part(shades: [u8; CHUNK], indices: &mut [u8]) {
+        indices.copy_from_slice(&shades[..indices.len()]);
+    }
+    match indices.first_chunk_mut() {
+        Some(whole) => *whole = *shades,
+        None => put_part(*shades, indices),
+    }
+}
 
 /// The widest vector, aligned so that loads do not straddle cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -84,39 +98,30 @@ impl Plane {
         let (mut starts, mut across, mut down) = ([0; CHUNK], [0.0; CHUNK], [0.0; CHUNK]);
         let (last_x, last_y) = ((self.width - 1) as f32, (rows.min(self.height) - 1) as f32);
         // In 256ths of a cell.
-        let fixed = |at: f32, last: f32| {
-            (if at < 0.0 {
-                0.0
-            } else if at < last {
-                at
-            } else {
-                last
-            } * 256.0
-                + ROUNDER)
-                .to_bits()
-                & 0x3f_ffff
-        };
+        let fixed = |at: f32, last: f32| (within(at, 0.0, last) * 256.0 + ROUNDER).to_bits() & 0x3f_ffff;
         for i in 0..CHUNK {
             let (x, y) = (fixed(xs[i], last_x), fixed(ys[i], last_y));
             starts[i] = (y >> 8).wrapping_mul(self.stride as u32).wrapping_add(x >> 8);
             [across[i], down[i]] = [x, y].map(|at| (at & 255) as i32 as f32 / 256.0);
         }
-        let cells: &[i16] = &bytemuck::cast_slice(&self.blocks)[MARGIN..];
-        let (next, mut pairs) = (&cells[self.stride..], [[0_i32; CHUNK]; 2]);
-        // With the limit in plain sight, the compiler drops its own checks.
-        let (cells, last) = (&cells[..next.len()], next.len().checked_sub(2).expect("a plane has a spare row"));
-        for (i, start) in starts.into_iter().map(|start| (start as usize).min(last)).enumerate() {
-            let pair = |row: &[i16]| bytemuck::cast::<[i16; 2], i32>([row[start], row[start + 1]]);
-            (pairs[0][i], pairs[1][i]) = (pair(cells), pair(next));
+        // As bytes, or the compiler would fetch each cell of a pair by itself.
+        let bytes: &[u8] = &bytemuck::cast_slice(&self.blocks)[2 * MARGIN..];
+        let (next, mut squares) = (&bytes[2 * self.stride..], [0_u64; CHUNK]);
+        let bytes = &bytes[..next.len()];
+        for (square, &start) in squares.iter_mut().zip(&starts) {
+            let pair =
+                |row: &[u8]| bytemuck::pod_read_unaligned::<u32>(&row[2 * start as usize..2 * start as usize + 4]);
+            *square = u64::from(pair(bytes)) | u64::from(pair(next)) << 32;
         }
+        let pairs: &[[i32; 2]; CHUNK] = bytemuck::cast_ref(&squares);
         let mut values = [0.0; CHUNK];
         for i in 0..CHUNK {
             let between = |pair: i32| {
                 let (left, right) = ((pair << 16 >> 16) as f32, (pair >> 16) as f32);
                 left + (right - left) * across[i]
             };
-            let upper = between(pairs[0][i]);
-            values[i] = upper + (between(pairs[1][i]) - upper) * down[i];
+            let upper = between(pairs[i][0]);
+            values[i] = upper + (between(pairs[i][1]) - upper) * down[i];
         }
         values
     }

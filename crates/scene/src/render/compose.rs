@@ -31,7 +31,7 @@ impl<'a> Sheet<'a> {
     pub fn new(field: &'a Field, colors: &[Color], blend: Blend, opacity: f32, cpu: Cpu) -> Self {
         let source = |color: Color| blend.source(color.premultiplied(), opacity);
         let content =
-            Content::Indices(field.indices(), painter(colors, cpu, source).into(), source(colors[0]) == [0; 4]);
+            Content::Indices(field.indices(), painter(field, colors, cpu, source).into(), source(colors[0]) == [0; 4]);
         Self { content, blend, is_on_opaque: false }
     }
 

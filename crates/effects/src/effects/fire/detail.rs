@@ -4,7 +4,7 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::noise::{Noise, Octave};
-use crate::kernel::{Between, CHUNK, FULL, MARGIN, Plane, ScratchRow, each_band, round_wrapping};
+use crate::kernel::{Between, CHUNK, FULL, MARGIN, Occupancy, Plane, each_band, put_chunk, round_wrapping, within};
 use crate::{Cpu, Field, Size};
 
 const SWIRL: &[Octave] = &[Octave::new(14.0, 14.0, 1.0), Octave::new(30.0, 30.0, 0.5)];
@@ -13,7 +13,6 @@ const WISPS: &[Octave] = &[Octave::new(40.0, 11.0, 1.0), Octave::new(90.0, 26.0,
 const PULL: [f32; 2] = [0.005, 0.045];
 /// Wisps are tall, so with this many pixels to a height every second row can be blended from its neighbours.
 const PIXELS_TO_SKIP_ROWS: f32 = 480.0;
-const TILE_ROWS: usize = 16;
 /// The noises' value for 1.
 const UNIT: f32 = 16000.0;
 
@@ -28,8 +27,7 @@ pub struct Detail {
     pub swirl: Noise,
     /// They rise faster than the flames, which is what makes those flicker.
     pub wisps: Noise,
-    /// For each row of tiles, a bit for each chunk that has heat.
-    hot: Vec<u128>,
+    hot: Occupancy,
 }
 
 struct Job<'a> {
@@ -51,7 +49,7 @@ impl Detail {
         Self {
             swirl: Noise::new(size, [seed, 4], visible(SWIRL), 1.0),
             wisps: Noise::new(size, [seed, 5], visible(WISPS), 1.7),
-            hot: vec![0; size.height().div_ceil(TILE_ROWS)],
+            hot: Occupancy::new(size),
         }
     }
 
@@ -60,17 +58,7 @@ impl Detail {
         let pixels = size.height() as f32 * scale;
         self.swirl.prepare(travel, 0..size.height(), cpu, spread);
         self.wisps.prepare(travel, 0..size.height() + (0.13 * pixels) as usize + 2, cpu, spread);
-        dispatch!(cpu.0, _simd => {
-            let mut any = ScratchRow::default();
-            for (top, hot) in (0..).step_by(TILE_ROWS).zip(&mut self.hot) {
-                any[..size.width()].fill(0);
-                for y in top..(top + TILE_ROWS).min(size.height()) {
-                    any.iter_mut().zip(heat.cells(y)).for_each(|(any, cell)| *any |= cell);
-                }
-                let chunks = any[..size.width()].chunks(CHUNK).map(|cells| cells.iter().fold(0, |any, cell| any | cell) > 0);
-                *hot = chunks.rfold(0, |bits, is_hot| bits << 1 | u128::from(is_hot));
-            }
-        });
+        self.hot.survey(heat, cpu);
         let job = Job { detail: self, heat, size, travel, amount, pixels, drip };
         each_band(
             field.indices_mut(),
@@ -104,10 +92,7 @@ fn draw_row<S: Simd>(_: S, job: &Job, y: usize, row: &mut [u8]) {
     let Job { detail, heat, size, travel, amount, pixels, drip } = *job;
     let ([pull_across, pull_down], lines) =
         (PULL.map(|pull| pull * pixels * amount), detail.wisps.lines_per_height() as f32);
-    let reach = (1.1 * pull_down) as usize + 1;
-    let tiles = y.saturating_sub(reach) / TILE_ROWS..=((y + reach) / TILE_ROWS).min(detail.hot.len() - 1);
-    let hot = detail.hot[tiles].iter().fold(0, |any, tiles| any | tiles);
-    let hot = (0..=pull_across as usize / CHUNK).fold(hot, |hot, _| hot | hot << 1 | hot >> 1);
+    let hot = detail.hot.near(y, (1.1 * pull_down) as usize + 1, pull_across as usize);
     let (Between { above, below, down }, line) = (detail.swirl.row(travel, y), detail.wisps.line_in_ring(travel, y));
     for (chunk, indices) in row.chunks_mut(CHUNK).enumerate() {
         if hot >> chunk & 1 == 0 {
@@ -115,7 +100,7 @@ fn draw_row<S: Simd>(_: S, job: &Job, y: usize, row: &mut [u8]) {
             continue;
         }
         let left = chunk * CHUNK;
-        let [own, above, below] = [heat.row(y), above, below].map(|row| &row[MARGIN + left..][..CHUNK]);
+        let [own, above, below] = [heat.row(y), above, below].map(|row| &row[MARGIN..].as_chunks::<CHUNK>().0[chunk]);
         let [mut heats, mut xs, mut ys] = [[0.0; CHUNK]; 3];
         for i in 0..CHUNK {
             let swirl = f32::from(above[i]) * (1.0 - down) + f32::from(below[i]) * down;
@@ -127,7 +112,7 @@ fn draw_row<S: Simd>(_: S, job: &Job, y: usize, row: &mut [u8]) {
         let wisps = detail.wisps.sample(&xs, &ys);
         for i in 0..CHUNK {
             let wisp = wisps[i] * UNIT.recip();
-            let lift = wisp.max(0.0) + wisp.min(0.0) * (drip + 6.0 * heats[i]).min(1.0);
+            let lift = within(wisp, 0.0, 2.0) + within(wisp, -2.0, 0.0) * within(drip + 6.0 * heats[i], 0.0, 1.0);
             xs[i] = (left + i) as i32 as f32 + pull_across * wisp;
             ys[i] = y as f32 + pull_down * lift * (1.1 - heats[i]);
         }
@@ -135,8 +120,8 @@ fn draw_row<S: Simd>(_: S, job: &Job, y: usize, row: &mut [u8]) {
         for i in 0..CHUNK {
             let (heat, ridge) = (fetched[i] * f32::from(FULL).recip(), 1.0 - (1.6 / UNIT) * wisps[i].abs());
             let fine = heat * 0.3 * (ridge - 0.35) * (1.15 - heat) - 0.04 * (1.0 - ridge) * (1.0 - heat);
-            shown[i] = round_wrapping((heat + amount * fine).clamp(0.0, 1.0) * 255.0) as u8;
+            shown[i] = round_wrapping(within(heat + amount * fine, 0.0, 1.0) * 255.0) as u8;
         }
-        indices.copy_from_slice(&shown[..indices.len()]);
+        put_chunk(&shown, indices);
     }
 }

@@ -278,7 +278,10 @@ fn burn<S: Simd>(
         let (altitude, share) = (1.0 - y as f32 / height, ((height - y as f32) / rise as f32).min(1.0));
         let twist = settings.turbulence * 2.0 * settings.speed * (0.35 + 1.3 * altitude).min(1.0);
         let push = [twist, -settings.wind].map(|speed| speed * per_speed * share);
-        average(simd, &fire.heat, y + rise, &mut averaged);
+        if !average(simd, &fire.heat, y + rise, &mut averaged) && !fire.wake.rows.contains(&y) {
+            row.fill(0);
+            continue;
+        }
         bend(simd, fire.warp.row(fire.travel, y), push, width, &mut offsets);
         let (decay, mut columns) = (S::i16s::splat(simd, (decay * share * 65536.0) as i16), ramp(simd));
         let cooling = fire.cooling.row(fire.travel, y).vectors(simd, width);
@@ -308,9 +311,10 @@ fn burn<S: Simd>(
     }
 }
 
+/// Returns whether there is any heat.
 #[inline(always)]
-fn average<S: Simd>(simd: S, heat: &Plane, y: usize, averaged: &mut [i16]) {
-    let (width, level) = (heat.width(), heat.row(y));
+fn average<S: Simd>(simd: S, heat: &Plane, y: usize, averaged: &mut [i16]) -> bool {
+    let (width, level, mut any) = (heat.width(), heat.row(y), S::i16s::splat(simd, 0));
     let across = vectors(simd, &level[MARGIN - 1..], width).zip(vectors(simd, &level[MARGIN + 1..], width));
     let down = vectors(simd, &heat.row(y.saturating_sub(1))[MARGIN..], width).zip(vectors(
         simd,
@@ -318,9 +322,12 @@ fn average<S: Simd>(simd: S, heat: &Plane, y: usize, averaged: &mut [i16]) {
         width,
     ));
     for (slot, ((left, right), (above, below))) in slots::<S>(averaged, width).zip(across.zip(down)) {
-        ((left + right + above + below + 2).cast_unsigned() >> 2).cast_signed().store_slice(slot);
+        let mean = ((left + right + above + below + 2).cast_unsigned() >> 2).cast_signed();
+        mean.store_slice(slot);
+        any |= mean;
     }
     repeat_edges(averaged, width);
+    !any.simd_eq(0).all_true()
 }
 
 /// How far sideways each cell looks: up to `twist` by the warp, and `wind` throughout.

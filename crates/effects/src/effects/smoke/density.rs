@@ -7,7 +7,10 @@ use fearless_simd_macros::simd;
 
 use super::flow::Flow;
 use crate::clock::DT;
-use crate::kernel::{FULL, Gather, MARGIN, Plane, each_band, lerp, load, mul_high, ramp, round_wrapping, slots};
+use crate::kernel::{
+    CHUNK, FULL, Gather, MARGIN, Occupancy, Plane, each_band, lerp, load, mul_high, put_chunk, ramp, round_wrapping,
+    slots,
+};
 use crate::{Cpu, Field, Size};
 
 /// With fewer rows than this, bilinear fetching alone would blur the wisps away.
@@ -24,6 +27,7 @@ pub struct Density {
 pub struct Carrier {
     size: Size,
     next: Plane,
+    smoky: Occupancy,
     /// For small pictures, the first guess of MacCormack's scheme, as Selle and others apply it.
     guess: Option<Plane>,
 }
@@ -31,7 +35,10 @@ pub struct Carrier {
 impl Density {
     pub fn new(size: Size) -> Self {
         let guess = (size.height() < SHARP_ROWS).then(|| Plane::of_size(size));
-        Self { smoke: Plane::of_size(size), carrier: Carrier { size, next: Plane::of_size(size), guess } }
+        Self {
+            smoke: Plane::of_size(size),
+            carrier: Carrier { size, next: Plane::of_size(size), smoky: Occupancy::new(size), guess },
+        }
     }
 
     pub fn parts(&mut self) -> (&mut Plane, &mut Carrier) {
@@ -48,10 +55,16 @@ impl Density {
         each_band(field.indices_mut(), width, 0.15, |top, band| {
             dispatch!(cpu.0, _simd => {
                 for (y, row) in (top..).zip(band.chunks_mut(width)) {
-                    for (index, &density) in row.iter_mut().zip(self.smoke.cells(y)) {
-                        // 2d / (1 + d) lifts the thin wisps.
-                        let density = f32::from(density);
-                        *index = round_wrapping(510.0 * density / (f32::from(FULL) + density)) as u8;
+                    for (indices, cells) in row.chunks_mut(CHUNK).zip(self.smoke.row(y)[MARGIN..].as_chunks::<CHUNK>().0) {
+                        let mut shades = [0; CHUNK];
+                        if cells.iter().fold(0, |any, cell| any | cell) != 0 {
+                            for (shade, &density) in shades.iter_mut().zip(cells) {
+                                // 2d / (1 + d) lifts the thin wisps.
+                                let density = f32::from(density);
+                                *shade = round_wrapping(510.0 * density / (f32::from(FULL) + density)) as u8;
+                            }
+                        }
+                        put_chunk(&shades, indices);
                     }
                 }
             });
@@ -62,7 +75,8 @@ impl Density {
 impl Carrier {
     pub fn carry(&mut self, smoke: &Plane, flow: &Flow, dissolve: f32, cpu: Cpu) {
         let height = self.size.height();
-        let mut pass = Pass { smoke, flow, height, guess: None, dissolve: 0.0 };
+        self.smoky.survey(smoke, cpu);
+        let mut pass = Pass { smoke, smoky: &self.smoky, flow, height, guess: None, dissolve: 0.0 };
         if let Some(guess) = &mut self.guess {
             guess.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
             pass.guess = Some(guess);
@@ -74,6 +88,7 @@ impl Carrier {
 
 struct Pass<'a> {
     smoke: &'a Plane,
+    smoky: &'a Occupancy,
     flow: &'a Flow,
     height: usize,
     /// The smoke as a first pass carried it, to be corrected by this one.
@@ -140,10 +155,16 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
     // A fixed loss as well, so that the last haze clears.
     let fixed_loss = (pass.dissolve * DT * 0.02 * f32::from(FULL)).round() as i16;
     for (y, row) in (top..).zip(band) {
-        let ([across, down], mut columns) = (pass.flow.row(y), ramp(simd));
+        let ([across, down], [columns, rows]) = (pass.flow.row(y), pass.flow.reach(y));
+        let smoky = pass.smoky.near(y, rows, columns);
+        let smoky = [smoky as u64, (smoky >> 64) as u64];
         let offsets = across.vectors(simd, width).zip(down.vectors(simd, width));
-        for (x, (slot, (across, down))) in (MARGIN..).step_by(S::i16s::LEN).zip(slots::<S>(row, width).zip(offsets)) {
-            let (across, down) = (lerp::<S>(across), lerp::<S>(down));
+        for (x, (slot, (across, down))) in (0..).step_by(S::i16s::LEN).zip(slots::<S>(row, width).zip(offsets)) {
+            if smoky[x / CHUNK / 64 % 2] >> (x / CHUNK % 64) & 1 == 0 {
+                S::i16s::splat(simd, 0).store_slice(slot);
+                continue;
+            }
+            let (across, down, columns, x) = (lerp::<S>(across), lerp::<S>(down), ramp(simd) + x as i16, MARGIN + x);
             let taps = Taps::<S>::fetch(pass, pass.smoke, (columns, y as i16), [across, down]);
             let density = match pass.guess {
                 None => taps.blend(),
@@ -155,7 +176,6 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
                 }
             };
             (density - mul_high::<S>(density, share_lost) - fixed_loss).max(0).store_slice(slot);
-            columns += S::i16s::LEN as i16;
         }
         row[MARGIN + width..][..MARGIN].fill(0);
     }

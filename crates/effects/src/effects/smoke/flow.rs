@@ -21,6 +21,8 @@ pub struct Flow {
     offsets: [Plane; 2],
     /// For each pixel column, the grid column to its left, and in a second row how far past that it is.
     columns: Plane,
+    /// Across and down, the longest offset in each of the grid's rows.
+    longest: [Vec<i16>; 2],
 }
 
 /// The cell before pixel `at`, and how far the pixel lies towards the next.
@@ -38,11 +40,20 @@ impl Flow {
             (columns.row_mut(0)[MARGIN + x], columns.row_mut(1)[MARGIN + x]) = (cell as i16, (past * 32768.0) as i16);
         }
         let subpixel = Subpixel::reaching(TOP_SPEED * DT * size.height() as f32);
-        Self { size, shape, subpixel, offsets: [0, 1].map(|_| Plane::new(size.width(), shape.rows)), columns }
+        let (offsets, longest) =
+            ([0, 1].map(|_| Plane::new(size.width(), shape.rows)), [0, 1].map(|_| vec![0; shape.rows + 1]));
+        Self { size, shape, subpixel, offsets, columns, longest }
     }
 
     pub fn follow(&mut self, wind: &Wind, cpu: Cpu) {
         dispatch!(cpu.0, simd => follow(simd, self, wind));
+    }
+
+    /// How many pixels away a row may find its smoke, across and down.
+    #[inline(always)]
+    pub fn reach(&self, y: usize) -> [usize; 2] {
+        let (row, _) = between_cells(y, self.size.height(), self.shape.rows);
+        self.longest.each_ref().map(|longest| self.subpixel.whole(longest[row].max(longest[row + 1])) as usize + 2)
     }
 
     /// The offsets of a row of pixels, across and down.
@@ -58,14 +69,18 @@ fn follow<S: Simd>(simd: S, flow: &mut Flow, wind: &Wind) {
     let per_speed = -DT * flow.size.height() as f32 * flow.subpixel.per_pixel();
     let mut coarse = ScratchRow::default();
     let (cells, weights, width) = (flow.columns.row(0), flow.columns.row(1), flow.size.width());
-    for ((offsets, velocity), puff) in flow.offsets.iter_mut().zip(&wind.velocity).zip(&wind.puff) {
-        for y in 0..flow.shape.rows {
+    for (((offsets, longest), velocity), puff) in
+        flow.offsets.iter_mut().zip(&mut flow.longest).zip(&wind.velocity).zip(&wind.puff)
+    {
+        for (y, longest) in longest[..flow.shape.rows].iter_mut().enumerate() {
             for (offset, (speed, puff)) in coarse[MARGIN..].iter_mut().zip(velocity.row(y).iter().zip(puff.row(y))) {
                 *offset = round_wrapping((speed + puff).clamp(-TOP_SPEED, TOP_SPEED) * per_speed) as i16;
             }
+            *longest =
+                coarse[MARGIN..][..flow.shape.columns].iter().fold(0, |most, offset| offset.wrapping_abs().max(most));
             let places = vectors(simd, &cells[MARGIN..], width).zip(vectors(simd, &weights[MARGIN..], width));
             for (slot, (cell, weight)) in slots::<S>(offsets.row_mut(y), width).zip(places) {
-                let [left, right] = Gather::<S>::new(cell).pair(&coarse);
+                let [left, right] = Gather::<S>::spreading(cell).pair(&coarse);
                 lerp::<S>([left, right, weight]).store_slice(slot);
             }
         }
