@@ -4,7 +4,7 @@ use scene::code::{CodeError, Language, MAX_SLIDERS, sliders};
 use scene::{Layer, Preset};
 
 use crate::plan::{Module, Plan};
-use crate::{dialects, guard, wgsl};
+use crate::{dialects, guard, mesa, wgsl};
 
 /// Code that is valid and bounded, ready for any device.
 pub struct Compiled {
@@ -39,7 +39,8 @@ pub fn compile(code: &str) -> Result<Compiled, CodeError> {
         let origin = |span: naga::Span| span.to_range().and_then(&origins).unwrap_or(0..0);
         let count =
             guard::check_bulk(&module, &info).map_err(|(span, problem)| CodeError::at(code, origin(span), problem))?;
-        guard::fence_loops(&mut module, count);
+        mesa::move_steps(&mut module);
+        mesa::fence_loops(&mut module, count);
         let metered = guard::meter_loops(&mut module);
         modules.push((module, !metered.is_empty()));
         loops.extend(metered.into_iter().map(origin));

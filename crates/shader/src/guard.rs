@@ -13,8 +13,6 @@ const MOST_OPERATIONS: usize = 200_000;
 /// The operations that a sine or the like counts as.
 const HEAVY: usize = 20;
 const MOST_LOOPS: usize = 400;
-/// More than this many are fenced.
-const FEW_LOOPS: usize = 8;
 
 /// Calls `visit` on every statement, innermost first.
 pub fn walk(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
@@ -77,30 +75,9 @@ pub fn check_bulk(module: &Module, info: &ModuleInfo) -> Result<usize, (Span, &'
     Ok(bulks.iter().map(|bulk| bulk.loops).max().unwrap_or(0))
 }
 
-fn global(module: &Module, name: &str) -> Handle<GlobalVariable> {
+pub fn global(module: &Module, name: &str) -> Handle<GlobalVariable> {
     let found = module.global_variables.iter().find(|(_, global)| global.name.as_deref() == Some(name));
     found.expect("the frame declares it").0
-}
-
-/// Mesa's software driver counts the turns of all loops in one variable, and LLVM follows that from each loop into the
-/// next, which takes twice as long with each. It loses the trail at a loop around them, even one that runs once.
-pub fn fence_loops(module: &mut Module, count: usize) {
-    let zero = global(module, "demolab_zero");
-    for (_, Function { body, expressions, .. }) in module.functions.iter_mut().filter(|_| count > FEW_LOOPS) {
-        walk(body, &mut |statement, span| {
-            if matches!(statement, Statement::Loop { .. }) {
-                let mut add = |expression| expressions.append(expression, Span::UNDEFINED);
-                let (pointer, one) =
-                    (add(Expression::GlobalVariable(zero)), add(Expression::Literal(Literal::F32(1.0))));
-                let left = add(Expression::Load { pointer });
-                let is_over = add(Expression::Binary { op: BinaryOperator::Less, left, right: one });
-                let continuing = Block::from_vec(vec![Statement::Emit(naga::Range::new_from_bounds(left, is_over))]);
-                let mut body = Block::new();
-                body.push(std::mem::replace(statement, Statement::Break), span);
-                *statement = Statement::Loop { body, continuing, break_if: Some(is_over) };
-            }
-        });
-    }
 }
 
 /// Makes every loop draw on the pixel's fuel. Returns where the loops are.

@@ -10,6 +10,7 @@ mod dialects;
 mod feeds;
 mod gpu;
 mod guard;
+mod mesa;
 mod pace;
 mod painter;
 mod plan;

@@ -20,23 +20,26 @@ pub struct Painter {
     colors: Colors,
     /// The same table, one channel at a time.
     channels: [[u8; 256]; 4],
-    pairs: Option<Arc<Box<Pairs>>>,
+    pairs: Option<Arc<Pairs>>,
     cpu: Cpu,
 }
 
 /// Most tables stay the same from frame to frame, so the latest are kept.
-fn pairs_of(colors: &Colors) -> Arc<Box<Pairs>> {
-    thread_local!(static KEPT: RefCell<Vec<(Colors, Arc<Box<Pairs>>)>> = RefCell::default());
+fn pairs_of(colors: &Colors) -> Arc<Pairs> {
+    thread_local!(static KEPT: RefCell<Vec<(Colors, Arc<Pairs>)>> = RefCell::default());
     KEPT.with_borrow_mut(|kept| {
         let known = kept.iter().position(|(own, _)| own == colors).map(|place| kept.remove(place).1);
         let pairs = known.unwrap_or_else(|| {
-            let oldest = (kept.len() == MOST_KEPT).then(|| kept.remove(0).1).and_then(Arc::into_inner);
-            let mut pairs: Box<Pairs> =
-                oldest.unwrap_or_else(|| vec![0; 1 << 16].try_into().expect("it has that length"));
-            for (row, &second) in pairs.chunks_exact_mut(256).zip(colors) {
+            let oldest =
+                (kept.len() == MOST_KEPT).then(|| kept.remove(0).1).filter(|pairs| Arc::strong_count(pairs) == 1);
+            let blank = || Arc::<[u64]>::from(vec![0; 1 << 16]).try_into().expect("it has that length");
+            let mut pairs = oldest.unwrap_or_else(blank);
+            for (row, &second) in
+                Arc::get_mut(&mut pairs).expect("nothing else has it").chunks_exact_mut(256).zip(colors)
+            {
                 row.iter_mut().zip(colors).for_each(|(pair, &first)| *pair = bytemuck::cast([first, second]));
             }
-            pairs.into()
+            pairs
         });
         kept.push_mut((*colors, pairs)).1.clone()
     })

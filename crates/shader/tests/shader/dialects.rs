@@ -140,3 +140,10 @@ fn an_endless_loop_in_a_buffer_is_found_and_placed() {
     pollster::block_on(renderer.draw(0.0));
     assert!(finish(&mut renderer).unwrap_err().to_string().starts_with("8:1: this loop"));
 }
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn a_loop_that_steps_a_vector_ends_for_each_pixel_by_itself() {
+    let code = toy("", "float left = u.x * 9.; for (o = vec4(0); left > 1.; o += .2) left *= u.x / 16.;");
+    assert_eq!(reds(colors(&code, 0))[..4], [51, 102, 102, 153]);
+}
