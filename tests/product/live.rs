@@ -71,8 +71,11 @@ fn osc_moves_sliders_as_one_step_sets_a_title_and_picks_only_from_the_gallery() 
         window.until_shown(answer);
     }
     assert_eq!(*window.preset(), before);
-    sender.send("preset", "oil-slick");
-    window.until("the preset", |window| window.preset().name == "Oil slick");
+    sender.send("preset", "OIL SLICK");
+    sender.send("tile", 0.77);
+    window.until("the preset, and then its slider", |window| {
+        window.preset().name == "Oil slick" && window.number("tile") == 0.77
+    });
 }
 
 #[test]
@@ -81,16 +84,15 @@ fn the_timeline_records_what_comes_from_outside_and_keys_are_otherwise_left_alon
     let (mut window, sender) = listening(&folder, "fire");
     window.key(Modifiers::NONE, Key::L);
     window.click("Record");
+    let knob = |window: &Window| window.layer().knob(window.layer().param("decay").unwrap());
     for value in [1.0, 5.0] {
         sender.send("decay", value);
-        window.until("the message", |window| window.layer().is_timed());
+        window.until("the message", |window| knob(window).keys.iter().any(|key| key.value == value));
         let tick = window.frame().tick;
         window.until("a moment", |window| window.frame().tick > tick + 10);
     }
     window.click("Record");
-    let knob = |window: &Window| window.layer().knob(window.layer().param("decay").unwrap());
     let recorded = knob(&window);
-    assert_eq!(recorded.at(100_000), 5.0);
     sender.send("decay", 2.0);
     window.until_shown("follows its keys");
     assert!(knob(&window) == recorded && !window.shows("Play"));
@@ -138,6 +140,7 @@ fn a_held_output_plays_on_untouched_until_it_is_let_go() {
     assert_eq!(held(&window), None);
     [Key::B, Key::H].into_iter().for_each(|key| window.key(Modifiers::NONE, key));
     window.until("the next", |window| seen(window) == ["Lagoon"]);
+    assert!(window.shows("Pause"));
 }
 
 #[test]
@@ -164,4 +167,39 @@ fn a_port_that_cannot_be_had_is_refused_before_a_window_opens() {
     let (folder, sender) = (Folder::new(), Sender::new());
     assert_refused(&folder.run("play --osc 70000"), 2, "such as 9000");
     assert_refused(&folder.run(&format!("--osc {}", sender.0.local_addr().unwrap())), 1, "cannot listen for OSC");
+}
+
+#[test]
+fn messages_without_end_neither_join_what_is_typed_into_one_step_nor_lose_it_after_an_undo() {
+    let folder = Folder::new();
+    let (mut window, sender) = listening(&folder, "fire");
+    let mut sent = 0;
+    let mut stream = |window: &mut Window, count| {
+        for _ in 0..count {
+            sent += 1;
+            let value = 1.0 + f64::from(sent) / 1000.0;
+            sender.send("decay", value);
+            window.until("the message", |window| window.number("decay") == value);
+        }
+    };
+    window.click("Text");
+    for word in ["ONE", " TWO"] {
+        window.send(Event::Text(word.into()));
+        stream(&mut window, 60);
+    }
+    let mut texts = Vec::new();
+    for key in [Key::Z, Key::Z, Key::Y, Key::Y] {
+        window.key(Modifiers::COMMAND, key);
+        stream(&mut window, 3);
+        texts.push(window.layer().text().to_owned());
+    }
+    assert_eq!(texts, ["ONE TWO", "ONE", "ONE TWO", "ONE TWO"]);
+}
+
+#[test]
+fn a_piece_that_is_shorter_than_a_bar_gives_way_all_the_same() {
+    let mut window = Window::open(&Folder::new(), "pixel-explosion");
+    ["Live", "On the bar", "Open the output"].into_iter().for_each(|name| window.click(name));
+    window.pick("Lagoon");
+    window.until("the next", |window| seen(window) == ["Lagoon"]);
 }

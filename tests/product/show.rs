@@ -76,7 +76,7 @@ fn a_knob_and_a_pad_are_learnt_come_back_when_plugged_in_again_and_work_the_play
     device.write_all(&[0x99, 36, 100, 36, 0, 36, 100]).unwrap();
     desktop.until_titled(&format!("^{}.-", card.replace(' ', ".")));
     let kept = || std::fs::read_to_string(desktop.folder.path("data/demolab/preferences.json")).unwrap_or_default();
-    eventually("the mappings being kept", || kept().contains(card));
+    eventually("the mappings being kept", || kept().contains(demolab::builtin::FIRST));
     drop(program);
     unplug(&desktop, device);
 

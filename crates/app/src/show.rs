@@ -5,13 +5,22 @@ use egui::Context;
 use serde::{Deserialize, Serialize};
 
 use crate::live::{Live, View};
-use crate::music::Deck;
+use crate::music::{BEATS_A_BAR, Deck};
 
-pub const BEATS_A_BAR: f64 = 4.0;
 /// In seconds.
 pub const LONGEST_FADE: f64 = 10.0;
 /// Switching faster than the fades end would otherwise pile presets up.
 const MOST_BEHIND: usize = 2;
+
+/// What a key or a pad can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    Previous,
+    Next,
+    Hold,
+    Black,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
@@ -57,8 +66,8 @@ impl Entrance {
 #[derive(Clone, Copy)]
 enum Front {
     Warming,
-    /// Ready since this beat.
-    Cued(f64),
+    /// Ready since this beat, and this time.
+    Cued(f64, f64),
     Shown(Entrance),
 }
 
@@ -96,7 +105,13 @@ impl Show {
 
     /// Whether the front is ready, and waits only for the beat.
     pub fn is_cued(&self) -> bool {
-        matches!(self.front, Front::Cued(_))
+        matches!(self.front, Front::Cued(..))
+    }
+
+    /// What the audience has, while the front is waiting.
+    pub fn leader(&mut self) -> Option<&mut Live> {
+        let has_begun = self.has_begun();
+        self.behind.last_mut().filter(|_| !has_begun).map(|(live, _)| live)
     }
 
     /// Takes the finished pictures of all but the front.
@@ -112,14 +127,21 @@ impl Show {
             return false;
         };
         let playing = self.behind.last().map(|(live, _)| live).filter(|live| !live.playback.is_paused);
-        if let Some(old) = playing.and_then(|live| live.frame.as_ref()).filter(|_| cue != Cue::Now) {
+        if let Some((old, speed)) =
+            playing.and_then(|live| Some((live.frame.as_ref()?, live.playback.speed))).filter(|_| cue != Cue::Now)
+        {
             let unit = if cue == Cue::Bar { BEATS_A_BAR } else { 1.0 };
-            let since = if let Front::Cued(since) = self.front { since } else { old.beats };
-            self.front = Front::Cued(since);
-            if (since / unit).floor() == (old.beats / unit).floor() {
+            let (beats, time) =
+                if let Front::Cued(beats, time) = self.front { (beats, time) } else { (old.beats, now) };
+            self.front = Front::Cued(beats, time);
+            // A short piece never leaves its first bar.
+            let is_overdue = (now - time) * speed * old.tempo / 60.0 > 1.5 * unit;
+            if (beats / unit).floor() == (old.beats / unit).floor() && !is_overdue {
                 return false;
             }
         }
+        // It may have been paused to be worked on, which must not stop the show.
+        front.playback.is_paused &= playing.is_none();
         let mut entrance =
             Entrance { time: now, fade: if self.behind.is_empty() { 0.0 } else { fade.clamp(0.0, LONGEST_FADE) } };
         // A piece starts at its beginning, with its tune. Its picture of that takes a moment to come.

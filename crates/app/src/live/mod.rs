@@ -16,6 +16,7 @@ use self::engine::{Advance, Engine, Request};
 pub use self::engine::{View, to_image};
 pub use self::frame::{Frame, LayerFrame};
 use self::pace::Pace;
+use crate::music::BEATS_A_BAR;
 use crate::worker::Worker;
 
 /// The pause in typing after which code is compiled, in seconds.
@@ -171,10 +172,20 @@ impl Live {
 
     /// One to play the next preset. It starts at the same place in the bar, so that the beat goes on.
     pub fn successor(&self) -> Self {
-        let in_bar =
-            |frame: &Frame| (frame.tick as f64 - HEAD_START as f64).rem_euclid(240.0 / frame.tempo * TICKS_PER_SECOND);
+        let in_bar = |frame: &Frame| {
+            (frame.tick as f64 - HEAD_START as f64).rem_euclid(BEATS_A_BAR * 60.0 / frame.tempo * TICKS_PER_SECOND)
+        };
         let restart = HEAD_START + self.frame.as_ref().map_or(0.0, in_bar).round() as u64;
         Self { playback: self.playback, restart: Some(restart), ..Self::default() }
+    }
+
+    /// Whether pictures come by themselves.
+    pub fn is_running(&self) -> bool {
+        !self.playback.is_paused && self.engine.is_some()
+    }
+
+    pub fn preset_mut(&mut self) -> Option<&mut Arc<Preset>> {
+        self.shown.as_mut().map(|view| &mut view.preset)
     }
 
     /// What it was last asked to show.

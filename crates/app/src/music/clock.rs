@@ -8,7 +8,7 @@ use effects::{Heard, Music, USUAL_TEMPO};
 use web_time::Instant;
 
 const PULSES_A_BEAT: u64 = 24;
-const PULSES_A_BAR: u64 = 4 * PULSES_A_BEAT;
+const PULSES_A_BAR: u64 = super::BEATS_A_BAR as u64 * PULSES_A_BEAT;
 /// After this long without a pulse, it has stopped.
 const LONGEST_GAP: Duration = Duration::from_millis(500);
 

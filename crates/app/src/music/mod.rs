@@ -20,6 +20,7 @@ use crate::input::Input;
 use crate::platform::{self, Device, audio};
 use crate::worker::Wake;
 
+pub const BEATS_A_BAR: f64 = 4.0;
 /// A tune that takes longer than this to hear through starts with what has been heard so far.
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 

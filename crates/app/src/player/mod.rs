@@ -10,10 +10,10 @@ use scene::{Keys, Knob, Layer, Preset};
 
 pub use self::playlist::{Item, Playlist, whole_gallery};
 use crate::live::{Live, View};
-use crate::music::{Asked, Deck, News};
+use crate::music::{Asked, BEATS_A_BAR, Deck, News};
 use crate::platform;
-use crate::remote::{Button, Hand, Mappings, Order, Port, Remote};
-use crate::show::{BEATS_A_BAR, Cue, Show, Transition};
+use crate::remote::{Hand, Mappings, Order, Port, Remote};
+use crate::show::{Button, Cue, Show, Transition};
 use crate::ui::{Command, canvas, show_keys};
 use crate::worker::Wake;
 
@@ -71,6 +71,8 @@ struct Act {
     beats: f64,
     /// Whether its file has changed during its turn. It then stays, even if its code is broken.
     is_edited: bool,
+    /// If nobody chose it, knobs stay with the one before until it shows.
+    came_by_itself: bool,
 }
 
 /// With no timeline to keep them for, a knob takes the place of keys.
@@ -143,6 +145,7 @@ impl Player {
             seconds: 0.0,
             beats: 0.0,
             is_edited: false,
+            came_by_itself: false,
         };
         self.act = self.playlist.present().map(act);
         self.show.make_way(&mut self.live);
@@ -181,9 +184,10 @@ impl Player {
             (None, None) => {}
             (None, Some(trouble)) if act.is_edited => self.report(format!("{name}: {trouble}")),
             (Some(trouble), _) | (_, Some(trouble)) => {
+                let cue = act.cue;
                 self.report(format!("passed over: {name}: {trouble}"));
                 self.playlist.drop_present();
-                self.begin(Cue::Now);
+                self.begin(cue);
             }
         }
     }
@@ -203,11 +207,13 @@ impl Player {
     /// Keys, knobs, pads and messages.
     fn obey(&mut self, ctx: &Context) {
         let Some(act) = &mut self.act else { return };
-        let (mut commands, mut preset) = (show_keys(ctx, true), Preset::clone(&act.preset));
-        let (hand, is_paused) = (&mut Overriding(self.live.playhead()), self.live.playback.is_paused);
-        let orders = self.remote.steer(&mut preset, hand, ctx.time(), is_paused);
-        if preset != *act.preset {
-            act.preset = preset.into();
+        let (hand, is_idle) = (&mut Overriding(self.live.playhead()), !self.live.is_running());
+        let seen =
+            self.show.leader().and_then(Live::preset_mut).filter(|_| act.came_by_itself).unwrap_or(&mut act.preset);
+        let (mut commands, mut preset) = (show_keys(ctx, true), Preset::clone(seen));
+        let orders = self.remote.steer(&mut preset, hand, ctx.time(), is_idle);
+        if preset != **seen {
+            *seen = preset.into();
         }
         self.deck.clock = self.remote.clock();
         for order in orders {
@@ -233,6 +239,7 @@ impl Player {
             }
         }
         self.live.playback.is_paused ^= ctx.input(|input| input.key_pressed(Key::Space));
+        self.show.leader().into_iter().for_each(|leader| leader.playback = self.live.playback);
     }
 
     /// By bars, the next one is warmed up during the last.
@@ -250,6 +257,7 @@ impl Player {
         if is_due {
             self.playlist.step(1);
             self.begin(cue);
+            self.act.iter_mut().for_each(|act| act.came_by_itself = true);
         }
     }
 

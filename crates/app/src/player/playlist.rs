@@ -89,8 +89,8 @@ impl Playlist {
     }
 
     pub fn place_of(&self, name: &str) -> Option<usize> {
-        let stem = |item: &Item| std::path::Path::new(&item.key).file_stem().map(|stem| stem.display().to_string());
-        let has_stem = |item: &Item| stem(item).is_some_and(|stem| is_called(&stem, name));
+        let stem = |key: &str| std::path::Path::new(key).file_stem().unwrap_or_default().display().to_string();
+        let has_stem = |item: &Item| is_called(&stem(&item.key), &stem(name));
         self.items.iter().position(has_stem).or(self.items.iter().position(|item| is_called(&item.preset.name, name)))
     }
 }

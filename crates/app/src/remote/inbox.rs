@@ -12,7 +12,7 @@ use crate::music::Clock;
 use crate::platform::{self, FromMidi};
 use crate::worker::Wake;
 
-const MOST_WAITING: usize = 256;
+pub const MOST_WAITING: usize = 256;
 
 #[derive(Default)]
 pub struct Mail {

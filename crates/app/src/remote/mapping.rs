@@ -5,16 +5,7 @@ use scene::Preset;
 use serde::{Deserialize, Serialize};
 
 use super::midi::Control;
-
-/// What a key or a pad can do in a show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Button {
-    Previous,
-    Next,
-    Hold,
-    Black,
-}
+use crate::show::Button;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,7 +16,7 @@ pub enum Target {
         effect: String,
         param: String,
     },
-    /// By its name in the gallery.
+    /// By its key in the gallery.
     Preset(String),
     Button(Button),
 }

@@ -6,7 +6,7 @@ mod midi;
 mod osc;
 mod port;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -16,16 +16,19 @@ use scene::{Layer, Preset};
 
 use self::inbox::Inbox;
 use self::mapping::taken_over;
-pub use self::mapping::{Button, Mappings, Target};
+pub use self::mapping::{Mappings, Target};
 pub use self::midi::{Control, Parser as MidiParser};
 pub use self::osc::wishes as osc_wishes;
 pub use self::port::{Port, osc_address};
 use crate::fonts;
 use crate::music::Clock;
+use crate::show::Button;
 use crate::worker::Wake;
 
 /// In seconds. Starting a preset is real work, so a flood of them is thinned to the latest.
 const LEAST_PICK_GAP: f64 = 0.25;
+/// In seconds, time enough to open one.
+const OPENING: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -72,15 +75,16 @@ pub struct Remote {
     midi: Option<Arc<()>>,
     port: Option<Port>,
     positions: HashMap<Control, Position>,
+    wishes: VecDeque<Wish>,
     pick: Option<Order>,
     picked_at: f64,
 }
 
 impl Remote {
     pub fn new(mappings: Mappings, wake: Wake) -> Self {
-        let (learning, devices, latest, midi, port, positions, pick) = Default::default();
+        let (learning, devices, latest, midi, port, positions, wishes, pick) = Default::default();
         let (inbox, picked_at) = (Inbox::new(wake).into(), f64::NEG_INFINITY);
-        Self { mappings, learning, devices, latest, inbox, midi, port, positions, pick, picked_at }
+        Self { mappings, learning, devices, latest, inbox, midi, port, positions, wishes, pick, picked_at }
     }
 
     pub fn port(&self) -> Option<&Port> {
@@ -131,7 +135,13 @@ impl Remote {
             let outcome = self.follow_control(control, place, preset, hand);
             self.note(control, outcome, &mut orders);
         }
-        for wish in mail.wishes {
+        self.wishes.extend(mail.wishes);
+        self.wishes.drain(..self.wishes.len().saturating_sub(inbox::MOST_WAITING));
+        // What follows the choice of a preset is meant for that one.
+        while let Some(wish) = self
+            .wishes
+            .pop_front_if(|wish| wish.path == "preset" || self.pick.is_none() && now - self.picked_at > OPENING)
+        {
             let outcome = grant(&wish, preset, hand);
             self.note(format_args!("/demolab/{:.60}", wish.path), outcome, &mut orders);
         }
@@ -141,7 +151,7 @@ impl Remote {
 
     /// Whether it has put something off, and so needs another call soon.
     pub fn is_waiting(&self) -> bool {
-        self.pick.is_some()
+        self.pick.is_some() || !self.wishes.is_empty()
     }
 
     fn note(&mut self, sender: impl std::fmt::Display, outcome: Result<Option<Order>>, orders: &mut Vec<Order>) {

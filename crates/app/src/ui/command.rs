@@ -6,7 +6,8 @@ use scene::{Kind, Layer, LayerId};
 use super::fields;
 use super::timeline::KeyEdit;
 use crate::platform;
-use crate::remote::{Button, Target};
+use crate::remote::Target;
+use crate::show::Button;
 use crate::work::{Change, Entry};
 
 /// A command that needs no details, and so can have a key.

@@ -10,8 +10,8 @@ use super::slider::{self, setting};
 use super::widgets::{bare_icon_ui, caption_ui, choice_ui, from_right, menu, opener_ui, send, tabs_ui};
 use super::{Action, Command, theme};
 use crate::platform;
-use crate::remote::{Button, Remote, Target};
-use crate::show::{Cue, LONGEST_FADE, Show, Transition};
+use crate::remote::{Remote, Target};
+use crate::show::{Button, Cue, LONGEST_FADE, Show, Transition};
 
 /// What the panel shows and edits.
 pub struct Booth<'a> {

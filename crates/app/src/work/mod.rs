@@ -116,6 +116,11 @@ impl Work {
         }
     }
 
+    /// Makes what has changed part of the present step, which keeps what redo would bring back.
+    pub fn amend(&mut self) {
+        self.settled.document = Arc::new(self.document.clone());
+    }
+
     fn push(&mut self, step: Step) {
         self.undo.push_back(std::mem::replace(&mut self.settled, step));
         self.undo.drain(..self.undo.len().saturating_sub(MOST_STEPS));

@@ -79,6 +79,8 @@ struct LastFrame {
     failure: Option<String>,
     title: String,
     was_typing: bool,
+    /// Whether a command or a file has changed the work.
+    was_replaced: bool,
     /// When typing or a key last changed the work, and when a knob or a message did.
     key_time: f64,
     turn_time: f64,
@@ -139,6 +141,7 @@ impl Workbench {
                 failure: None,
                 title: String::new(),
                 was_typing: false,
+                was_replaced: false,
                 key_time: f64::NEG_INFINITY,
                 turn_time: f64::NEG_INFINITY,
                 window_seconds: 0.0,
@@ -213,7 +216,7 @@ impl Workbench {
     fn take_input(&mut self, ctx: &Context) {
         // A new gesture is a new step, even hard on the heels of typing.
         if ctx.input(|input| input.pointer.any_pressed()) {
-            (self.last.key_time, self.last.turn_time) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+            self.last.key_time = f64::NEG_INFINITY;
             self.work.settle();
         }
         if ctx.input(|input| input.events.contains(&Event::WindowFocused(true))) {
@@ -282,9 +285,8 @@ impl Workbench {
             .for_each(|arrival| report(ctx, arrival.and_then(|arrival| self.take_arrival(ctx, arrival))));
         self.library.receive().into_iter().for_each(|news| report(ctx, self.take_library_news(ctx, news)));
         self.files.follow(&self.work).into_iter().for_each(|news| report(ctx, self.take_file_news(ctx, news)));
-        // What a drag had hold of may be gone.
         if !Arc::ptr_eq(&before, &self.work.shared()) {
-            ctx.stop_dragging();
+            self.last.was_replaced = true;
             ctx.request_repaint();
         }
     }
@@ -295,10 +297,13 @@ impl Workbench {
         if was_changed && ctx.input(|input| input.events.iter().any(is_key) || !input.keys_down.is_empty()) {
             self.last.key_time = ctx.time();
         }
-        let pause_left = self.last.key_time.max(self.last.turn_time) + KEY_PAUSE - ctx.time();
+        // Messages may come without end, and must not make one step of all that is typed meanwhile.
+        let since = if self.last.key_time.is_finite() { self.last.key_time } else { self.last.turn_time };
+        let pause_left = since + KEY_PAUSE - ctx.time();
         if pause_left > 0.0 {
             ctx.request_repaint_after_secs(pause_left as f32);
         } else if !is_dragging(ctx) {
+            self.last.key_time = f64::NEG_INFINITY;
             self.work.settle();
         }
     }
@@ -349,7 +354,7 @@ impl Workbench {
             (self.panels.layers.place(self.work.preset()), self.code_guard.safe(self.work.shared()));
         // What is merely pointed at is not for an audience.
         let is_private = !is_other_work && (!self.output.is_open || self.show.is_held);
-        if let Some(palette) = self.panels.preview.palette.take().filter(|_| is_private) {
+        if let Some(palette) = self.panels.preview.palette.clone().filter(|_| is_private) {
             Arc::make_mut(&mut preset).layers_mut()[place].palette = palette;
         }
         let size = canvas::canvas_size(ctx, self.panels.picture_area, self.fixed_size());
@@ -379,6 +384,10 @@ impl Workbench {
         let ctx = &ui.ctx().clone();
         if ctx.cumulative_pass_nr() == 0 {
             fit_screen(ctx);
+        }
+        // What a drag had hold of may be gone.
+        if std::mem::take(&mut self.last.was_replaced) {
+            ctx.stop_dragging();
         }
         self.take_input(ctx);
         let before = self.work.shared();

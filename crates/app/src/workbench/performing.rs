@@ -5,12 +5,12 @@ use effects::Size;
 use egui::Context;
 
 use super::{KEY_PAUSE, Workbench};
-use crate::remote::{Button, Order, Port, is_called, osc_address};
-use crate::show::Transition;
+use crate::remote::{Order, Port, is_called, osc_address};
+use crate::show::{Button, Transition};
 use crate::ui::gallery::Open;
 use crate::ui::live::Booth;
 use crate::ui::{Command, notices};
-use crate::work::{Entry, Section};
+use crate::work::{Entry, Home, Section};
 
 /// The picture alone, in another window.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Workbench {
     /// Those that the gallery lists.
     fn choices(&mut self) -> Vec<Entry> {
         let listed = self.panels.gallery.listed(&mut self.library).into_iter();
-        listed.filter(|entry| entry.section != Section::Trash).collect()
+        listed.filter(|entry| entry.section != Section::Trash && entry.preset().is_some()).collect()
     }
 
     fn is_open(&self, entry: &Entry) -> bool {
@@ -65,7 +65,9 @@ impl Workbench {
         match button {
             Button::Previous | Button::Next => {
                 let choices = self.choices();
-                let (count, present) = (choices.len().max(1), choices.iter().position(|entry| self.is_open(entry)));
+                let own = choices.iter().position(|entry| self.work.origin().home == Home::Gallery(entry.key.clone()));
+                let (count, present) =
+                    (choices.len().max(1), own.or(choices.iter().position(|entry| self.is_open(entry))));
                 let step = if button == Button::Next { 1 } else { count - 1 };
                 self.pick_number(ctx, present.map_or(0, |place| (place + step) % count))?;
             }
@@ -91,17 +93,22 @@ impl Workbench {
     pub(super) fn steer(&mut self, ctx: &Context) {
         // Merely asking for them keeps the list up to date.
         let mine = self.remote.is_on().then(|| self.library.entries(Section::Mine));
+        // What was already under way at an undo is no new edit.
+        let goes_on_after_undo = ctx.time() < self.last.turn_time + KEY_PAUSE && self.work.can_redo();
         let (timeline, before) = (&mut self.panels.timeline, self.work.shared());
         let (preset, was_learning) = (&mut self.work.document.preset, self.remote.learning().is_some());
         timeline.follow(preset, &self.live);
         timeline.keyer.is_turning = false;
-        let orders = self.remote.steer(preset, &mut timeline.keyer, ctx.time(), self.live.playback.is_paused);
+        let orders = self.remote.steer(preset, &mut timeline.keyer, ctx.time(), !self.live.is_running());
         if timeline.keyer.is_turning || *preset != *before {
             self.last.turn_time = ctx.time();
             ctx.request_repaint();
         }
         timeline.keyer.is_turning = ctx.time() < self.last.turn_time + KEY_PAUSE;
         timeline.end_frame(ctx, preset, &mut self.commands);
+        if goes_on_after_undo {
+            self.work.amend();
+        }
         (self.deck.clock, self.preferences.midi) = (self.remote.clock(), self.remote.mappings.clone());
         if self.remote.is_waiting() || was_learning != self.remote.learning().is_some() {
             ctx.request_repaint_after_secs(0.05);
@@ -113,7 +120,8 @@ impl Workbench {
                 Order::Pick(name) => {
                     let built_in = self.library.entries(Section::BuiltIn);
                     let mut all = mine.iter().chain([&built_in]).flat_map(|list| list.iter());
-                    match all.find(|entry| is_called(&entry.name, &name) || is_called(&entry.key, &name)) {
+                    let by_key = all.clone().find(|entry| entry.key == name);
+                    match by_key.or_else(|| all.find(|entry| is_called(&entry.name, &name))) {
                         Some(entry) => self.commands.push(Command::Pick(entry.clone())),
                         None => self.remote.latest = Some(format!("The gallery has no \"{name:.60}\"")),
                     }

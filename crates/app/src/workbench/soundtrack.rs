@@ -75,9 +75,8 @@ impl Workbench {
         }
         let now = self.work_with_tune();
         if now != self.soundtrack.noted
-            && (has_begun || self.work_key().1)
+            && (has_begun || self.work_key().1 && self.show.has_begun())
             && !self.deck.is_waiting()
-            && self.show.has_begun()
         {
             now.iter().for_each(|(key, path)| self.preferences.set_tune(key, Some(path)));
             self.soundtrack.noted = now;
@@ -86,8 +85,11 @@ impl Workbench {
     }
 
     fn begin(&mut self, ctx: &Context) {
-        if self.deck.tune().is_some() {
-            self.live.restart();
+        match self.deck.tune() {
+            // A restart would compile its code again, in front of the audience.
+            Some(_) if self.is_performing() => self.live.seek(0),
+            Some(_) => self.live.restart(),
+            None => {}
         }
         if !self.soundtrack.is_asked_for {
             return;

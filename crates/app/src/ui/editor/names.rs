@@ -33,7 +33,7 @@ fn is_declared(words: &[Token], at: usize, language: Language, is_listing: bool)
 }
 
 /// The code's own come first, the nearest before the others.
-pub fn in_scope(code: &str, caret: usize, language: Language) -> Vec<Known> {
+fn in_scope(code: &str, caret: usize, language: Language) -> Vec<Known> {
     let words: Vec<_> = language.tokens(code).filter(Token::is_code).collect();
     // Each name with how many brackets were open. Parameters count as inside their function.
     let (mut globals, mut locals, mut depth, mut listing_at) = (Vec::new(), Vec::new(), 0_usize, None);

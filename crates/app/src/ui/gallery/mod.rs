@@ -119,7 +119,7 @@ impl Gallery {
                         let digit = (pads.are_numbered && *place < 10).then_some((place + 1) % 10);
                         let picture = self.card_ui(&mut card, (entry, digit), thumbnails, open, commands);
                         if matches!(entry.section, Section::BuiltIn | Section::Mine) {
-                            pads.learner.offer(&picture, Target::Preset(entry.name.clone()), commands);
+                            pads.learner.offer(&picture, Target::Preset(entry.key.clone()), commands);
                         }
                     }
                 });

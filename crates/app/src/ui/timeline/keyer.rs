@@ -105,7 +105,7 @@ impl Keyer {
             let keys = take.reach(tick);
             layer.set_knob(&take.param, Knob { keys, ..layer.knob(&take.param) });
         }
-        self.takes.retain(|_| is_held || self.is_turning);
+        self.takes.retain(|_| is_held || self.is_turning && self.is_recording);
     }
 
     /// The button that adds a key at the playhead, or removes the one there.

@@ -67,6 +67,10 @@ impl Windows {
 impl App for Windows {
     fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
         self.workbench.borrow_mut().logic(ctx, frame);
+        if let Some(&(_, id, _)) = self.output.as_ref().filter(|(_, id, _)| paint_if_covered(ctx, *id)) {
+            ctx.request_repaint_after_for(Duration::from_secs_f64(LONGEST_REST), id);
+            ctx.request_repaint_after_secs(0.5);
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
@@ -87,10 +91,6 @@ impl App for Windows {
             shared.1.set(ui.ctx().time());
             shared.0.upgrade().inspect(|workbench| output_ui(ui, &mut workbench.borrow_mut()));
         });
-        // Streaming software captures a window that is covered, so it must go on being drawn.
-        if ctx.input(|input| input.raw.viewports.get(id).is_some_and(|output| output.occluded == Some(true))) {
-            ctx.send_viewport_cmd_to(*id, ViewportCommand::RequestPaintWhileHidden);
-        }
         if is_resting || self.workbench.borrow().live.playback.is_paused {
             ctx.request_repaint_after_for(Duration::from_millis(1), *id);
         }
@@ -99,6 +99,16 @@ impl App for Windows {
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
         self.workbench.borrow().clear_color(visuals)
     }
+}
+
+/// Streaming software captures a window that is covered, so it must go on being drawn. Returns whether it is covered.
+fn paint_if_covered(ctx: &Context, id: ViewportId) -> bool {
+    let is_covered =
+        ctx.input(|input| input.raw.viewports.get(&id).is_some_and(|output| output.occluded == Some(true)));
+    if is_covered {
+        ctx.send_viewport_cmd_to(id, ViewportCommand::RequestPaintWhileHidden);
+    }
+    is_covered
 }
 
 fn output_ui(ui: &mut Ui, workbench: &mut Workbench) {
@@ -118,6 +128,10 @@ fn output_ui(ui: &mut Ui, workbench: &mut Workbench) {
     workbench.receive_pictures(ctx);
     workbench.carry_on(ctx, false);
     ui.painter().rect_filled(area, 0.0, Color32::BLACK);
-    canvas::paint_mix(ui, area, &workbench.show.mix(&workbench.live, ctx.time()), true);
+    // Closing it lets go of what was held or blacked out.
+    if workbench.output.is_open {
+        canvas::paint_mix(ui, area, &workbench.show.mix(&workbench.live, ctx.time()), true);
+    }
+    paint_if_covered(ctx, ctx.viewport_id());
     ctx.set_cursor_icon(CursorIcon::None);
 }
