@@ -31,6 +31,9 @@ fn names(has_code: bool) -> Vec<String> {
 fn keeps(new: &Value, old: &Value) -> bool {
     match old {
         Value::Object(old) => old.iter().all(|(key, old)| key == "version" || keeps(&new[key], old)),
+        Value::Array(old) => new
+            .as_array()
+            .is_some_and(|new| new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))),
         _ => new == old,
     }
 }
@@ -132,4 +135,37 @@ fn the_rest_of_a_data_folder_comes_through_and_merely_looking_changes_none_of_it
         files.iter().all(|(name, bytes)| folder.read(&format!("data/demolab/{name}")) == *bytes)
             && folder.drafts().len() == 1
     );
+}
+
+fn stored_v2(name: &str) -> Vec<u8> {
+    std::fs::read(project("tests/frozen/v2").join(name)).expect(name)
+}
+
+fn assert_v2_draws_the_same(name: &str, tolerance: u8) {
+    let (folder, old) = (Folder::new(), stored_v2(&format!("{name}.png")));
+    folder.write("old.png", &old);
+    folder.ok("render old.png --at 5.5 -o new.png");
+    assert!(worst_gap(&Png::rgba(&folder.read("new.png")).pixels, &Png::rgba(&old).pixels) <= tolerance);
+}
+
+#[test]
+fn a_version_2_stack_opens_whole_from_its_file_its_code_its_picture_and_its_draft() {
+    let original = |name: &str| serde_json::from_slice(&stored_v2(&format!("{name}.json"))).unwrap();
+    for (name, ending) in
+        ["stack", "glsl"].into_iter().flat_map(|name| ["json", "txt", "png"].map(|ending| (name, ending)))
+    {
+        let (preset, _) = Input::new(ending, stored_v2(&format!("{name}.{ending}"))).preset().unwrap();
+        assert!(keeps(&preset.to_value(), &original(name)), "{name}.{ending}");
+    }
+    assert_v2_draws_the_same("stack", 1);
+    let folder = Folder::new();
+    folder.write("data/demolab/autosave/a.json", stored_v2("autosave.data"));
+    folder.write("data/demolab/pictures/ca13275916a7e050.json", stored_v2("ca13275916a7e050.data"));
+    assert!(keeps(&Window::start(&folder, None, crate::window::USUAL_SIZE).preset().to_value(), &original("glsl")));
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn version_2_glsl_draws_the_same_but_for_the_drivers_rounding() {
+    assert_v2_draws_the_same("glsl", 2);
 }
