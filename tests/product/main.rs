@@ -8,6 +8,7 @@ mod editor;
 mod exports;
 mod fields;
 mod frozen;
+mod fuzz;
 mod gallery;
 mod layers;
 mod live;

@@ -9,10 +9,15 @@ use rand::{RngExt, SeedableRng};
 use crate::program::Folder;
 use crate::window::Window;
 
-const KEYS: [Key; 21] = {
+const KEYS: [Key; 30] = {
     use Key::*;
-    [Tab, Enter, Delete, ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Escape, X, Space, A, D, Z, Y, F2, N, R, L, E, I, O]
+    [
+        Tab, Enter, Delete, ArrowLeft, ArrowRight, ArrowUp, ArrowDown, Escape, X, Space, A, D, Z, Y, F2, N, R, L, E, I,
+        O, F, F3, F4, F11, H, B, Num2, Home, Backspace,
+    ]
 };
+
+const STARTS: [&str; 4] = ["witchfire", "fire-on-neon", "party-intro", "glsl-2-rain"];
 
 struct Monkey {
     window: Window,
@@ -38,7 +43,7 @@ impl Monkey {
     fn interrupt(&mut self) {
         let Self { window, folder, rng } = self;
         match rng.random_range(0..12) {
-            0 => window.send(Event::Text(["7", "é}", "-1e9", "nan"].choose(rng).unwrap().to_string())),
+            0 => window.send(Event::Text(["7", "é}", "-1e9", "nan", "(", "si"].choose(rng).unwrap().to_string())),
             1 => window
                 .send(Event::Paste(["teal", "#f00, #00f", r#"{"effect": "smoke"}"#].choose(rng).unwrap().to_string())),
             2 => window.drop_file(folder.write("a.css", "linear-gradient(red, blue)")),
@@ -85,10 +90,10 @@ impl Monkey {
 
 #[test]
 fn after_random_use_the_preset_is_valid_and_undo_restores_it_exactly() {
-    let seeds = std::env::var("MONKEY_SEEDS").map_or(3, |count| count.parse().unwrap());
+    let seeds = std::env::var("MONKEY_SEEDS").map_or(STARTS.len(), |count| count.parse().unwrap());
     for seed in 0..seeds {
         let folder = Folder::new();
-        folder.write("a.json", folder.ok(["show witchfire", "show fire-on-neon", "show party-intro"][seed % 3]));
+        folder.write("a.json", folder.ok(&format!("show {}", STARTS[seed % STARTS.len()])));
         let window = Window::open(&folder, "a.json");
         window.0.ctx.set_missing_glyph_policy(Default::default());
         let start = window.preset().clone();
