@@ -5,6 +5,15 @@ document.body.classList.toggle("play", new URLSearchParams(location.search).has(
 // A link pasted into the address bar changes only the part after the #, which loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
 
+// A lost context takes every texture with it. Work is kept as it is made, so starting again brings all of it back.
+let recovery = 0;
+const startAgain = () => (document.hidden ? document.addEventListener("visibilitychange", startAgain, { once: true }) : location.reload());
+document.getElementById("demolab")?.addEventListener("webglcontextlost", (event) => {
+  event.preventDefault();
+  document.getElementById("status")?.replaceChildren("The browser took the graphics away. Starting again…");
+  recovery ||= window.setTimeout(startAgain, 1500);
+});
+
 try {
   /** @type {{ default: () => Promise<unknown> }} */
   const program = await import(new URL("demolab.js", import.meta.url).href);

@@ -110,3 +110,13 @@ test("reloads while code is starting are no crash", async () => {
     await see(page, "the code running again", isBlue);
   });
 });
+
+test("a lost WebGL context starts the page again, with the work", async () => {
+  await visit(WEBGL, {}, async (page, address) => {
+    await openBlueFire(page, address);
+    await untilDrafted(page, "Blue");
+    const lose = () => document.querySelector("canvas")?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    await Promise.all([page.waitForEvent("load"), page.evaluate(lose)]);
+    await see(page, "the blue flames again", isBlue);
+  });
+});

@@ -1,3 +1,5 @@
+#![cfg_attr(feature = "no-console", windows_subsystem = "windows")]
+
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
     demolab::cli::main()

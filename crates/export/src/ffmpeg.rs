@@ -30,6 +30,9 @@ impl Ffmpeg {
         command.args(format!("-v level+error -y -progress pipe:1 {input} -i pipe:0").split(' '));
         command.args(other_input.into_iter().flat_map(|path| ["-i".into(), file_argument(path)]));
         command.args(format!("{encoding} -fflags +bitexact").split(' ')).arg(file_argument(output));
+        // CREATE_NO_WINDOW, or a program that has no console would open one for it.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         let log = tempfile::tempfile()?;
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn();
         let mut child = child.map_err(|error| {

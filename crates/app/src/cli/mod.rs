@@ -35,6 +35,9 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             say("error", format!("{error:#}"));
+            if cfg!(feature = "no-console") {
+                rfd::MessageDialog::new().set_title("demolab").set_description(format!("{error:#}")).show();
+            }
             ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
         }
     }
