@@ -24,7 +24,7 @@ test("a slider learns a knob through Web MIDI", async () => {
       Object.assign(navigator, { input, requestMIDIAccess: async () => ({ inputs: new Map([["1", input]]) }) });
     });
     await openBlueFire(page, address);
-    assert.notEqual((await savedPreset(page)).params.fuel, 0);
+    assert.notEqual((await savedPreset(page)).params.decay, 0.5);
     await page.mouse.click(FIRST_SLIDER.x, FIRST_SLIDER.y, { button: "right" });
     await page.waitForTimeout(1000);
     await press(page, { x: FIRST_SLIDER.x + 40, y: FIRST_SLIDER.y + 18 });
@@ -35,7 +35,7 @@ test("a slider learns a knob through Web MIDI", async () => {
         Reflect.get(navigator, "input").dispatchEvent(new MIDIMessageEvent("midimessage", { data }));
       }
     });
-    await until("the slider at its end", async () => (await savedPreset(page)).params.fuel === 0);
+    await until("the slider at its end", async () => (await savedPreset(page)).params.decay === 0.5);
   });
   assert.deepEqual(problems, []);
 });

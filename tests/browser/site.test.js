@@ -132,7 +132,7 @@ test("a link that the clipboard refuses is shown, to copy by hand", async () => 
 
 for (const [name, flags] of Object.entries({ "WebGL 2": WEBGL, WebGPU: WEBGPU })) {
   test(`live code runs on ${name}, alone on a transparent page`, async () => {
-    const code = ["fn pixel(p: vec2f) -> f32 { var v = previous(p); for (var i = 0; i < 3; i++) { v += 0.1 + fwidth(p.x); } return v * step(0.0, p.y); }"];
+    const code = ["fn pixel(p: vec2f) -> f32 { var v = previous(p); for (var i = 0; i < 3; i++) { v += 0.1 * random(p) + 0.1 * noise(p) + fwidth(p.x); } return v * step(0.0, p.y); }"];
     const link = fragment({ effect: "blank", code, palette: { colors: ["transparent", "blue"] } });
     const problems = await visit(flags, { viewport: { width: 200, height: 200 } }, async (page, address) => {
       await page.goto(`${address}?play${link}`);

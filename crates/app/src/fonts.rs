@@ -90,7 +90,12 @@ impl Fonts {
 
     fn named(&self, name: &str) -> Option<ID> {
         let wanted = plain(name);
-        let listed = self.listed.iter().find(|(known, _)| known == name || plain(known) == wanted).map(|&(_, id)| id);
+        let listed = self
+            .listed
+            .iter()
+            .filter(|(known, _)| plain(known) == wanted)
+            .min_by_key(|(known, _)| known != name)
+            .map(|&(_, id)| id);
         let by_post_script = || self.faces().find(|face| plain(&face.post_script_name) == wanted).map(|face| face.id);
         listed.or_else(by_post_script).or_else(|| self.of_family(name, REGULAR, false))
     }

@@ -66,7 +66,9 @@ fn demolab_has_run_out() -> bool {
 // To 0..1 by the bits, because drivers may assume that there is no NaN.
 fn demolab_clamped(value: vec4f) -> vec4u {
     let bits = bitcast<vec4u>(value);
-    return select(select(bits, vec4u(0x3f800000u), bits > vec4u(0x3f800000u)), vec4u(0u), bits > vec4u(0x7f800000u));
+    // WebGL 2 cannot select whole numbers by a vector.
+    let at_most_one = bits + (vec4u(0x3f800000u) - bits) * vec4u(bits > vec4u(0x3f800000u));
+    return at_most_one * vec4u(bits <= vec4u(0x7f800000u));
 }
 
 // The picture is premultiplied, and so never has the mark's colour by chance. Other bytes are moved off it.

@@ -1,13 +1,14 @@
 //! SVG, drawn as large as a preset's picture can be. It gets to read no other file.
 
 use std::io::Cursor;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use effects::Face;
+use fontdb::{Database, ID, Source};
 use image::{ImageFormat, RgbaImage};
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, FontData, FontKey, Group, ImageHrefResolver, ImageKind, Node, Resolvers, Tree};
+use resvg::usvg::{self, FontResolver, Group, ImageHrefResolver, ImageKind, Node, Tree};
 use scene::MAX_ARTWORK_SIDE;
 
 use crate::fonts;
@@ -21,41 +22,31 @@ pub fn is_svg(bytes: &[u8]) -> bool {
     start.trim_start().starts_with('<') && start.contains("<svg") && !start.contains("<html")
 }
 
-/// The fonts that an SVG's text has asked for so far.
-#[derive(Default)]
-struct Faces(Mutex<Vec<Face>>);
-
-impl Faces {
-    fn add(&self, face: Face) -> Option<FontKey> {
-        let mut faces = self.0.lock().ok()?;
-        faces.push(face);
-        Some(FontKey(faces.len() as u64 - 1))
-    }
+/// Adds a font to those that an SVG's text has asked for so far.
+fn add_face(face: Face, known: &mut Arc<Database>) -> Option<ID> {
+    let ids = Arc::make_mut(known).load_font_source(Source::Binary(face.file));
+    ids.into_iter().find(|&id| known.face(id).is_some_and(|own| own.index == face.index))
 }
 
-impl usvg::FontResolver for Faces {
-    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
-        let is_italic = font.style() != usvg::FontStyle::Normal;
-        let of_families =
-            |names: &[&str]| names.iter().find_map(|name| fonts::of_family(name, font.weight(), is_italic));
-        let installed = |family: &usvg::FontFamily| match family {
-            usvg::FontFamily::Named(name) => of_families(&[name]),
-            usvg::FontFamily::Serif => {
-                of_families(&["Times New Roman", "Liberation Serif", "DejaVu Serif", "Noto Serif"])
-            }
-            usvg::FontFamily::Monospace => of_families(&["Courier New", "Liberation Mono", "DejaVu Sans Mono"]),
-            _ => of_families(&["Arial", "Liberation Sans", "DejaVu Sans", "Noto Sans"]),
-        };
-        self.add(font.families().iter().find_map(installed).unwrap_or_else(Face::bundled))
-    }
+fn face_for(font: &usvg::Font) -> Face {
+    let is_italic = font.style() != usvg::FontStyle::Normal;
+    let of_families = |names: &[&str]| names.iter().find_map(|name| fonts::of_family(name, font.weight(), is_italic));
+    let installed = |family: &usvg::FontFamily| match family {
+        usvg::FontFamily::Named(name) => of_families(&[name]),
+        usvg::FontFamily::Serif => of_families(&["Times New Roman", "Liberation Serif", "DejaVu Serif", "Noto Serif"]),
+        usvg::FontFamily::Monospace => of_families(&["Courier New", "Liberation Mono", "DejaVu Sans Mono"]),
+        _ => of_families(&["Arial", "Liberation Sans", "DejaVu Sans", "Noto Sans"]),
+    };
+    font.families().iter().find_map(installed).unwrap_or_else(Face::bundled)
+}
 
-    fn select_fallback(&self, c: char, _: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
-        const MOST_TRIES: usize = 8;
-        self.add(fonts::having(c).filter(|_| used.len() < MOST_TRIES)?)
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        self.0.lock().ok()?.get(key.0 as usize).map(|face| FontData { data: face.file.clone(), index: face.index })
+fn font_resolver() -> FontResolver<'static> {
+    const MOST_TRIES: usize = 8;
+    FontResolver {
+        select_font: Box::new(|font, known| add_face(face_for(font), known)),
+        select_fallback: Box::new(|c, used, known| {
+            add_face(fonts::having(c).filter(|_| used.len() < MOST_TRIES)?, known)
+        }),
     }
 }
 
@@ -88,22 +79,20 @@ fn embedded(bytes: &[u8]) -> Result<ImageKind> {
 
 pub fn read(bytes: &[u8]) -> Result<RgbaImage> {
     ensure!(bytes.len() <= MOST_BYTES, "an SVG can be at most 16 MB");
-    let (faces, trouble, embed) = (Faces::default(), OnceLock::new(), ImageHrefResolver::default_data_resolver());
-    let image_href = ImageHrefResolver {
-        resolve_data: Box::new(|kind, data, options, resolvers| match is_svg(&data) {
-            true => embed(kind, data, options, resolvers),
+    let (trouble, embed) = (OnceLock::new(), ImageHrefResolver::default_data_resolver());
+    let image_href_resolver = ImageHrefResolver {
+        resolve_data: Box::new(|kind, data, options| match is_svg(&data) {
+            true => embed(kind, data, options),
             false => embedded(&data).map_err(|error| trouble.set(error.context("a picture inside it"))).ok(),
         }),
-        resolve_string: Box::new(|_, _, _| {
+        resolve_string: Box::new(|_, _| {
             _ = trouble.set(anyhow!("it links to another picture, and demolab reads no other file; embed that one"));
             None
         }),
     };
-    let tree = Tree::from_str(
-        palette::decode_text(bytes).0.trim_start(),
-        &usvg::Options::default(),
-        &Resolvers { image_href, font: &faces },
-    );
+    let options = usvg::Options { image_href_resolver, font_resolver: font_resolver(), ..Default::default() };
+    let tree = Tree::from_str(palette::decode_text(bytes).0.trim_start(), &options);
+    drop(options);
     let tree = tree.map_err(|error| anyhow!("the SVG is damaged ({error})"))?;
     trouble.into_inner().map_or(Ok(()), Err)?;
     let (width, height) = (tree.size().width(), tree.size().height());

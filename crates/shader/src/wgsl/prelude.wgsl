@@ -95,7 +95,7 @@ fn demolab_hash(x: vec4u, y: vec4u) -> vec4f {
 
 fn demolab_random(p: vec2f) -> f32 {
     // -0 equals 0, so it must hash alike.
-    let bits = select(bitcast<vec2u>(p), vec2u(0u), p == vec2f(0.0));
+    let bits = bitcast<vec2u>(p) * vec2u(p != vec2f(0.0));
     return demolab_hash(bits.xxxx, bits.yyyy).x;
 }
 
