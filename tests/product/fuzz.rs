@@ -57,7 +57,13 @@ fn damage(bytes: &mut Vec<u8>, other: &[u8], rng: &mut Xoshiro256PlusPlus) {
 }
 
 /// `read` returns whether it took the input.
-fn fuzz(name: &str, mut samples: Vec<Input>, read: fn(&Input) -> bool) {
+fn fuzz(name: &'static str, samples: Vec<Input>, read: fn(&Input) -> bool) {
+    // Reading code recurses, and takes several times the stack without optimisation.
+    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    thread.spawn(move || run(name, samples, read)).unwrap().join().unwrap();
+}
+
+fn run(name: &str, mut samples: Vec<Input>, read: fn(&Input) -> bool) {
     assert!(samples.iter().all(read));
     let others = std::env::var_os("FUZZ_SAMPLES").map_or(Vec::new(), |folder| files_in(folder.as_ref()));
     samples.extend(others.into_iter().filter(|input| input.bytes.len() < 1 << 20 && read(input)));
