@@ -4,7 +4,7 @@ use effects::Size;
 use egui::Context;
 use serde::{Deserialize, Serialize};
 
-use crate::live::{Live, View};
+use crate::live::{Frame, Live, View};
 use crate::music::{BEATS_A_BAR, Deck};
 
 /// In seconds.
@@ -121,7 +121,9 @@ impl Show {
 
     /// Lets the front begin if its time has come, and then returns true.
     pub fn cue(&mut self, now: f64, front: &mut Live, deck: &mut Deck, Transition { cue, fade }: Transition) -> bool {
-        let Some(frame) = front.frame.as_ref().filter(|frame| frame.is_ready && !self.is_held && !self.has_begun())
+        // With nothing else to show, flames that are still rising are better than no picture.
+        let will_do = |frame: &Frame| frame.is_ready || self.behind.is_empty() && !frame.is_compiling();
+        let Some(frame) = front.frame.as_ref().filter(|frame| will_do(frame) && !self.is_held && !self.has_begun())
         else {
             self.front = if self.is_cued() && self.is_held { Front::Warming } else { self.front };
             return false;
@@ -178,6 +180,7 @@ impl Show {
             live.request(ctx, view, clock.filter(|_| leader == Some(place)));
         }
         let is_in_step = leader.is_none() || view.lap.is_none() && front.playback.pace() == playback.pace();
+        front.is_awaited = leader.is_some() && !self.is_held;
         front.request(ctx, view, clock.filter(|_| is_in_step));
         if self.has_begun() && !self.behind.is_empty() {
             ctx.request_repaint_after_secs(1.0 / 60.0);
@@ -199,5 +202,43 @@ impl Show {
         }
         mix.retain(|&(_, share)| share > 0.0);
         mix
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    /// Asks for a picture at `time`, and takes it for one that a slow machine has not finished warming up.
+    fn draw_unready(ctx: &Context, time: f64, show: &mut Show, front: &mut Live, deck: &mut Deck) -> u64 {
+        let preset = Arc::new(scene::Preset::from_json(r#"{"effect": "plasma"}"#).unwrap());
+        let (size, layer) = (Size::clamped(8, 8), preset.layers()[0].id());
+        let view = View { preset, size, layer, highlight: None, music: None, lap: None, scrubs: false };
+        ctx.begin_pass(egui::RawInput { time: Some(time), ..Default::default() });
+        show.request(ctx, (front, view), deck, |_| size);
+        while front.receive(ctx).is_none() {
+            std::thread::yield_now();
+        }
+        ctx.end_pass().textures_delta.clear();
+        let frame = front.frame.as_mut().unwrap();
+        frame.is_ready = false;
+        frame.tick
+    }
+
+    #[test]
+    fn the_first_preset_shows_while_it_warms_up_and_a_slow_next_one_stops_its_clock_to_catch_up() {
+        let (ctx, mut deck) = (Context::default(), Deck::new(Arc::new(|| {}), true));
+        let (mut show, mut front) = (Show::default(), Live::default());
+        show.make_way(&mut front);
+        let ticks = [0.0, 0.5].map(|time| draw_unready(&ctx, time, &mut show, &mut front, &mut deck));
+        assert_eq!(ticks[1] - ticks[0], 30);
+        assert!(show.cue(0.5, &mut front, &mut deck, Transition::CUT));
+
+        show.make_way(&mut front);
+        let ticks = [1.0, 1.5, 2.5].map(|time| draw_unready(&ctx, time, &mut show, &mut front, &mut deck));
+        assert_eq!([ticks[1] - ticks[0], ticks[2] - ticks[1]], [30, 0]);
+        assert!(!show.cue(2.5, &mut front, &mut deck, Transition::CUT));
     }
 }

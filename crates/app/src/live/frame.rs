@@ -50,6 +50,10 @@ pub struct LayerFrame {
 }
 
 impl Frame {
+    pub fn is_compiling(&self) -> bool {
+        self.layers.iter().any(|layer| layer.is_compiling)
+    }
+
     pub fn layer(&self, id: LayerId) -> Option<&LayerFrame> {
         self.layers.iter().find(|layer| layer.id == id)
     }
