@@ -16,6 +16,8 @@ fn a_shader_is_known_by_its_content_however_it_was_saved() {
     folder.write("clean/a.glsl", TOY);
     folder.write("odd/a.TXT", format!("\u{feff}{}", TOY.replace('\n', "\r\n")));
     assert_eq!(folder.show("clean/a.glsl"), folder.show("odd/a.TXT"));
+    folder.write("mac/a.glsl", TOY.replace('\n', "\r") + "// The end");
+    assert_eq!(folder.show("mac/a.glsl").layers()[0].code_text(), Some(&*format!("{TOY}// The end")));
     assert!(String::from_utf8_lossy(&folder.run("show clean/a.glsl").stderr).contains("noise stands in for iChannel0"));
     folder.write("b.frag", TOY.replace("iTime", "nope"));
     assert_refused(&folder.run("render b.frag -o b.png"), 1, "b.frag:2:33");

@@ -18,7 +18,9 @@ fn beside(input: &Input, name: &Path) -> Option<Input> {
 }
 
 pub fn read(input: &Input, text: &str) -> Result<Preset> {
-    let (mut preset, mut code, mut artwork) = (Preset::new(Kind::BLANK), text.to_owned(), None);
+    // A carriage return alone ends a line too, and with it a comment.
+    let lines: Vec<_> = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')).collect();
+    let (mut preset, mut code, mut artwork) = (Preset::new(Kind::BLANK), lines.join("\n"), None);
     preset.name = format!("{:.200}", input.stem());
     if let Some(header) = Header::read(text).ok().filter(|_| Language::of(text) == Some(Language::Isf)) {
         preset.author = format!("{:.200}", header.credit());
