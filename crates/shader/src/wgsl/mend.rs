@@ -44,25 +44,26 @@ impl Mended {
 
     /// Where some bytes of the text are in the original.
     pub fn origin(&self, span: Range<usize>) -> Range<usize> {
-        let place =
-            |at: usize, is_end: bool| match self.changes.iter().rfind(|(_, new)| new.start + usize::from(is_end) <= at)
-            {
-                Some((old, new)) if at < new.end => {
-                    if is_end {
-                        old.end
-                    } else {
-                        old.start
-                    }
-                }
-                Some((old, new)) => old.end + at - new.end,
+        let place = |at: usize, is_end: bool| {
+            let change = self.changes.iter().rfind(|(_, new)| new.start + usize::from(is_end) <= at);
+            match change {
+                Some((old, new)) if at >= new.end => old.end + at - new.end,
+                Some((old, _)) if is_end => old.end,
+                Some((old, _)) => old.start,
                 None => at,
-            };
+            }
+        };
         place(span.start, false)..place(span.end, !span.is_empty())
     }
 }
 
+/// Keeps `- -` apart and `<=` together.
+fn gap(before: &Token, after: &Token) -> &'static str {
+    if before.span().end == after.start { "" } else { " " }
+}
+
 fn joined(words: &[Token]) -> String {
-    let gaps = words.windows(2).map(|pair| if pair[0].span().end == pair[1].start { "" } else { " " });
+    let gaps = words.windows(2).map(|pair| gap(&pair[0], &pair[1]));
     words.iter().zip([""].into_iter().chain(gaps)).flat_map(|(word, gap)| [gap, word.text]).collect()
 }
 
@@ -81,7 +82,7 @@ fn swizzle_assignments(words: &[Token]) -> impl Iterator<Item = (Range<usize>, S
         let is_swizzle = ["xyzw", "rgba"].iter().any(|axes| swizzle.text.chars().all(|axis| axes.contains(axis)));
         let is_plain = !base.is_empty()
             && base.len() < LONGEST_CALL
-            && !matches!(base[0].text, "for" | "if" | "while")
+            && !matches!(base[0].text, "for" | "if" | "while" | "return")
             && base.iter().skip(1).all(|word| word.text != "(");
         (point.text == "."
             && is_swizzle
@@ -121,26 +122,33 @@ fn constant_calls(words: &[Token]) -> impl Iterator<Item = (Range<usize>, String
     })
 }
 
+fn has_formula(words: &[Token], own: &HashSet<&str>) -> bool {
+    let [name, open, ..] = words else { return false };
+    matches!(name.text, "mix" | "smoothstep") && open.text == "(" && !own.contains(name.text)
+}
+
 /// For a call at the start of the words: how many it takes, and its formula.
 fn formula(words: &[Token], own: &HashSet<&str>) -> Option<(usize, String)> {
-    let [name, open, ..] = words else { return None };
-    (matches!(name.text, "mix" | "smoothstep") && open.text == "(" && !own.contains(name.text)).then_some(())?;
+    has_formula(words, own).then_some(())?;
     let (mut arguments, mut depth, mut at, words) =
         (vec![String::new()], 0, 2, &words[..words.len().min(LONGEST_CALL)]);
     loop {
-        let (length, text) = formula(&words[at..], own).unwrap_or((1, words.get(at)?.text.into()));
+        let (word, rest) = (words.get(at)?, &words[at..]);
+        // Reading on past an inner call that failed would double the work with each level.
+        let (length, text) = if has_formula(rest, own) { formula(rest, own)? } else { (1, word.text.into()) };
+        let gap = gap(&words[at - 1], word);
         (depth, at) = (depth + i32::from(text == "(") - i32::from(text == ")"), at + length);
         match (depth, &*text) {
             (-1, _) => break,
             (0, ",") => arguments.push(String::new()),
-            _ => *arguments.last_mut().filter(|last| last.len() + text.len() < 2000)? += &text,
+            _ => *arguments.last_mut().filter(|last| last.len() + text.len() < 2000)? += &format!("{gap}{text}"),
         }
     }
     let [a, b, c] = &arguments[..] else { return None };
     let way = format!("saturate((({c}) - ({a})) / (({b}) - ({a})))");
     Some((
         at,
-        if name.text == "mix" {
+        if words[0].text == "mix" {
             format!("(({a}) * (1.0 - ({c})) + ({b}) * ({c}))")
         } else {
             format!("({way} * {way} * (3.0 - 2.0 * {way}))")

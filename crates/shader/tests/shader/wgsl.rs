@@ -57,11 +57,22 @@ fn errors_are_plain_and_in_the_users_own_lines() {
         (pixel(&format!("var v = p.x;\n{}return v;", "v = sin(v);\n".repeat(10_000))), "1:1", "too much"),
         (pixel(&format!("return 1.0{};", " + p.x".repeat(20_000))), "2:", "too long"),
         (pixel(&format!("return {}1.0{};", "(".repeat(9000), ")".repeat(9000))), "2:", "nested"),
+        (pixel(&format!("return {}nope{};", "mix(".repeat(40), ", 1.0, 0.5)".repeat(40))), "2:168", "`nope`"),
         (format!("fn g0() -> f32 {{ return time; }}\n{doubling}{}", pixel("return g39();")), "", "too much"),
     ] {
         let message = check(&code).expect_err(&code).to_string();
         assert!(message.starts_with(place) && message.contains(words), "{code:.80}: {message}");
         assert!(!message.contains('[') && (words == "taken" || !message.contains("demolab_")), "{message}");
+    }
+}
+
+#[test]
+fn mending_leaves_the_meaning_of_what_is_right() {
+    for head in [
+        "const k = mix(0.0, 1.0 - -1.0, 0.5);\nconst_assert k == 1.0;",
+        "fn same(a: vec3f, b: vec2f) -> vec2<bool> { return a.xy == b; }",
+    ] {
+        assert_eq!(check(&format!("{head}\n{}", pixel("return 0.0;"))), Ok(()), "{head}");
     }
 }
 
