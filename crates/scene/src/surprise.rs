@@ -18,9 +18,10 @@ pub fn vary_params(layer: &mut Layer, key: u64) {
     let sliders = layer.code().map_or(Vec::new(), |code| code.sliders().cloned().collect());
     let is_varied = |param: &Param| !param.is_choice() && !effect.is_some_and(|effect| is_of_source(effect, param));
     for param in layer.kind().own_params().cloned().chain(sliders).filter(is_varied) {
-        // A default at the top of its useful range, such as the fuel's, has less room.
-        let reach = ((param.max / param.default.abs()).log2() / 2.0).clamp(0.0, 0.7);
         if param.default != 0.0 {
+            // A default near the far end of its range, such as the fuel's, has less room.
+            let end = if param.default < 0.0 { param.min } else { param.max };
+            let reach = ((end / param.default).log2() / 2.0).clamp(0.0, 0.7);
             layer.set_number(&param, param.tidy(param.default * (reach * rng.random_range(-1.0..1.0)).exp2()));
         }
     }

@@ -56,11 +56,10 @@ fn slider(input: &Value, name: &str, ty: &str, part: Option<(usize, &str)>) -> S
         "point2D" => vec![field("MIN").unwrap_or(0.0), field("MAX").unwrap_or(2048.0)],
         _ => vec![field("MIN").unwrap_or(0.0), field("MAX").unwrap_or(1.0)],
     };
-    let usual = if ty == "color" {
-        1.0
-    } else {
-        menu.first()
-            .map_or(0_f64.clamp(ends[0].min(ends[ends.len() - 1]), ends[0].max(ends[ends.len() - 1])), |first| first.0)
+    let usual = match menu.first() {
+        _ if ty == "color" => 1.0,
+        Some(&(first, _)) => first,
+        None => 0_f64.clamp(ends[0].min(ends[1]), ends[0].max(ends[1])),
     };
     let default = field("DEFAULT").unwrap_or(usual);
     let [min, max] = [f64::min, f64::max].map(|pick| ends.iter().copied().fold(default, pick));
@@ -128,6 +127,13 @@ impl Header {
     fn inputs(&self) -> impl Iterator<Item = (&Value, &str, &str)> {
         let inputs = self.json["INPUTS"].as_array().into_iter().flatten();
         inputs.filter_map(|input| Some((input, input["NAME"].as_str().filter(is_name)?, input["TYPE"].as_str()?)))
+    }
+
+    /// Those of its inputs, its pictures and its passes' targets.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let targets = self.passes.iter().filter_map(|pass| pass.target.as_deref());
+        let inputs = self.inputs().map(|(_, name, _)| name);
+        inputs.chain(self.imported().map(|(name, _)| name)).chain(targets)
     }
 
     /// Each one's GLSL type, and its name.

@@ -1,6 +1,6 @@
 //! Which language code is in, and what its words say about it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::isf::{self, Header};
 use super::tokens::tokens;
@@ -61,9 +61,15 @@ impl Language {
         let (mut traits, mut feeds, sliders) =
             (Traits { output: Output::OpaqueColors, ..Traits::default() }, Vec::new(), sliders(code, self));
         let mut uniforms: Vec<_> = counts.keys().filter_map(|name| Uniform::built_in(name, self)).collect();
-        for (ty, name) in declared_uniforms(words).filter(|(_, name)| counts[name] > 1 && self != Self::Isf) {
+        let header = (self == Self::Isf).then(|| Header::read(code).ok()).flatten();
+        // A shader may declare again what its dialect gives it.
+        let given: HashSet<_> = match self {
+            Self::Shadertoy => CHANNELS.into_iter().chain(["iChannelResolution"]).collect(),
+            Self::Isf => header.iter().flat_map(Header::names).chain(["PASSINDEX"]).collect(),
+            Self::Wgsl | Self::Fragment => HashSet::new(),
+        };
+        for (ty, name) in declared_uniforms(words).filter(|&(_, name)| counts[name] > 1 && !given.contains(name)) {
             match (ty.starts_with("sampler"), Uniform::named(name)) {
-                (true, _) if self == Self::Shadertoy => {}
                 (true, _) => {
                     feeds.push(Feed::for_sampler(name));
                     let stands_in = matches!(Feed::for_sampler(name), Feed::Picture | Feed::Clouds);
@@ -92,9 +98,10 @@ impl Language {
                 loose.map(|(name, _)| format!("noise stands in for {name}; its tab in the editor offers others")),
             );
         }
-        if let Some(header) = Header::read(code).ok().filter(|_| self == Self::Isf) {
+        if let Some(header) = &header {
             feeds.extend(header.images().map(|(_, feed)| feed));
-            traits.output = if feeds.contains(&Feed::Below) { Output::Filtered } else { Output::Colors };
+            let is_filter = header.images().any(|(_, feed)| feed == Feed::Below);
+            traits.output = if is_filter { Output::Filtered } else { Output::Colors };
             traits.keeps_time = header.passes.iter().any(|pass| pass.persists);
             traits.notes.extend(
                 header

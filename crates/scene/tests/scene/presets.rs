@@ -153,6 +153,37 @@ fn surprises_differ_and_are_valid() {
 }
 
 #[test]
+fn a_surprise_scales_a_slider_that_is_all_below_zero() {
+    let mut layer = Layer::new(Kind::BLANK);
+    layer.set_code(Some("override depth = -2.0; // -9..-1")).unwrap();
+    surprise::vary_params(&mut layer, 1);
+    let depth = layer.number(layer.param("code.depth").unwrap());
+    assert!((-3.3..-1.2).contains(&depth) && depth != -2.0, "{depth}");
+}
+
+#[test]
+fn any_dialect_may_declare_the_sound_the_palette_and_what_is_below() {
+    let head = "uniform sampler2D below, palette; uniform float bass;";
+    let color = "texture(below, vec2(0)) + texture(palette, vec2(bass))";
+    for code in [
+        format!("{head} void main() {{ gl_FragColor = {color}; }}"),
+        format!(
+            "{head} uniform vec3 iChannelResolution[4];
+            void mainImage(out vec4 o, vec2 u) {{ o = {color} / iChannelResolution[0].x; }}"
+        ),
+        format!(
+            r#"/*{{"INPUTS": [{{"NAME": "tint", "TYPE": "color"}}]}}*/ {head} uniform vec4 tint;
+            void main() {{ gl_FragColor = {color} * tint; }}"#
+        ),
+    ] {
+        let preset = stack(&[json!({ "effect": "fire" }), json!({ "effect": "blank", "code": code })]);
+        let top = &preset.layers()[1];
+        assert_eq!((preset.shown(), preset.warnings()), (vec![0, 1], vec![]), "{code}");
+        assert!(top.listens() && top.uses_palette() && !top.is_filter(), "{code}");
+    }
+}
+
+#[test]
 fn layers_get_names_that_differ_and_are_set_by_them() {
     let fire = json!({ "effect": "fire" });
     let mut preset = stack(&[
