@@ -57,6 +57,10 @@ impl Layer {
         Material { text: self.text.clone(), font: self.font.clone(), artwork }
     }
 
+    pub(super) fn differs_in_material(&self, other: &Self) -> bool {
+        (&self.text, &self.font, &self.artwork) != (&other.text, &other.font, &other.artwork)
+    }
+
     /// Whether a parameter makes a difference with the source that it has.
     pub fn uses(&self, param: &Param) -> bool {
         let Some(effect) = self.kind.effect() else { return true };
@@ -81,7 +85,7 @@ impl Layer {
     /// Whether the other's source is another, or in another place.
     pub fn differs_in_source(&self, other: &Self) -> bool {
         let is_of_source = |param| self.kind.effect().is_some_and(|effect| effect.need(param).is_some());
-        (&self.text, &self.font, &self.artwork) != (&other.text, &other.font, &other.artwork)
+        self.differs_in_material(other)
             || self.kind.own_params().any(|param| is_of_source(param) && self.knob(param) != other.knob(param))
     }
 

@@ -56,7 +56,8 @@ impl Layer {
     /// Moves it and its keys along the piece, as far as all of them can go.
     pub fn shift(&mut self, by: i64) {
         let Span { from, to, .. } = self.span;
-        let by = self.times().fold(by, |by, time| by.clamp(-(ticks(time) as i64), ticks(LATEST - time) as i64));
+        let within = |by: i64, tick: u64| by.clamp(-(tick as i64), ticks(LATEST).saturating_sub(tick) as i64);
+        let by = self.times().map(ticks).fold(by, within);
         let moved = |time: f64| if by == 0 { time } else { tidy_time(ticks(time).saturating_add_signed(by)) };
         (self.span.from, self.span.to) = (moved(from), to.map(moved));
         for Knob { keys, .. } in self.knobs.values_mut() {
@@ -69,7 +70,7 @@ impl Layer {
     pub(crate) fn first_difference(&self, before: &Self, sliders: bool) -> Option<u64> {
         let start = |layer: &Self| (layer.kind, layer.seed, ticks(layer.span.from));
         if start(self) != start(before)
-            || (&self.text, &self.font, &self.artwork) != (&before.text, &before.font, &before.artwork)
+            || self.differs_in_material(before)
             || sliders
                 && self.palette != before.palette
                 && self.code().is_some_and(|code| code.text().contains("palette"))

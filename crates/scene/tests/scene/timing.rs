@@ -58,6 +58,13 @@ fn a_layer_fades_within_its_span_and_its_effect_starts_with_it() {
 }
 
 #[test]
+fn a_layer_that_ends_between_two_ticks_is_shifted_no_further_than_the_hour() {
+    let mut piece = preset(json!({ "effect": "fire", "to": 0.125 }));
+    piece.layers_mut()[0].shift(1 << 20);
+    assert_eq!(piece.layers()[0].span.to, Some(scene::LATEST));
+}
+
+#[test]
 fn a_hands_movement_becomes_a_few_keys_that_stay_near_it() {
     let mut rng = rng([1]);
     let path: Vec<_> = (0..240).map(|i| (f64::from(i) / 40.0).cos() + rng.random_range(-0.005..0.005)).collect();
