@@ -217,7 +217,8 @@ impl Translator<'_> {
             "distance" => format!("sqrt({})", dot("($0 - $1)", "($0 - $1)", shape.rows)),
             "normalize" => format!("$0 * inverseSqrt({})", dot("$0", "$0", shape.rows)),
             "reflect" => format!("$0 - 2f * (({}) * $1)", dot("$1", "$0", shape.rows)),
-            _ => format!("{}({})", name.replace("ceforward", "ceForward"), ["$0", "$1", "$2"][..all.len()].join(", ")),
+            "faceforward" => "faceForward($0, $1, $2)".into(),
+            _ => format!("{name}({})", ["$0", "$1", "$2"][..all.len()].join(", ")),
         };
         Some(self.apply(
             if gives_scalar { Scalar::Float.vector(1) } else { shape },

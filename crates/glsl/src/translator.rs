@@ -68,8 +68,9 @@ pub struct Translator<'a> {
     pub functions: Vec<Function>,
     pub overloads: HashMap<Rc<str>, Vec<usize>>,
     pub interface: Vec<Shared>,
-    /// Structs and global variables, and the functions that stand in for what WGSL lacks.
+    /// Structs and global variables.
     pub globals: String,
+    /// The functions that stand in for what WGSL lacks, by name.
     pub helpers: BTreeMap<String, String>,
     /// The function that is being read, or outside one, what gives the globals their values.
     pub body: Body,

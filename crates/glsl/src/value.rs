@@ -72,7 +72,7 @@ impl Value {
         }
     }
 
-    /// A field or an element, by what follows its path. `known` is the place of its first component, if that is.
+    /// A field or an element, by what follows its path. `first` is the place of its first component, if that is known.
     pub fn part(&self, ty: impl Into<Type>, access: &str, first: Option<usize>) -> Self {
         let ty = ty.into();
         let known =

@@ -3,7 +3,7 @@
 use effects::{Animation, Size};
 
 use crate::code::{Output, sections};
-use crate::{Blend, Kind, Layer, OPACITY, Preset};
+use crate::{Blend, Kind, Layer, MAX_ARTWORK_SIDE, OPACITY, Preset};
 
 fn has_steady_opacity(layer: &Layer) -> bool {
     layer.knob(&OPACITY).is_still() && layer.span.is_always()
@@ -75,13 +75,13 @@ impl Preset {
         const BLENDED: u64 = 4;
         const CODE: u64 = 20;
         const BUFFER: u64 = 32;
+        const ARTWORK: u64 = 5 * (MAX_ARTWORK_SIDE as u64).pow(2);
         let of_layer = |layer: &Layer| {
             let own = layer.kind().effect().map_or(0, |effect| effect.bytes_per_pixel);
             u64::from(layer.kind().has_palette())
                 + own
                 + layer.code().map_or(0, |code| CODE + BUFFER * (sections(code.text()).len() as u64 - 1).min(4))
         };
-        const ARTWORK: u64 = 5 * 2048 * 2048;
         let pictures = self.layers.iter().filter_map(Layer::artwork).count() as u64;
         pictures * ARTWORK + size.area() as u64 * (self.layers.iter().map(of_layer).sum::<u64>() + BLENDED)
     }
