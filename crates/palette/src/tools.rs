@@ -59,19 +59,18 @@ impl Palette {
     /// Moves the colours up by `turns` of the width. Those that leave at one end come back at the other.
     pub fn shift(&mut self, turns: f64) {
         let turns = tidy(turns.rem_euclid(1.0));
-        let cut = Stop::new(1.0 - turns, self.color_at(1.0 - turns));
+        let cut = Stop::new(tidy(1.0 - turns), self.color_at(tidy(1.0 - turns)));
         match &mut self.ramp {
             Ramp::Colors(colors) => {
                 let places = (turns * colors.len() as f64).round() as usize;
                 colors.rotate_right(places);
             }
             Ramp::Stops(stops) if turns > 0.0 && turns < 1.0 && stops.len() + 4 <= MAX_COLORS => {
-                let all = with_ends(stops);
-                let (before, after) = all.split_at(all.partition_point(|stop| stop.at <= cut.at));
+                let mut all = with_ends(stops);
+                let place = insert_cut(&mut all, cut);
                 let moved = |by: f64| move |stop: &Stop| Stop { at: tidy(stop.at + by), ..*stop };
-                let cut = Stop { ease: before[before.len() - 1].ease, ..cut };
-                let wrapped = [&cut].into_iter().chain(after).map(moved(turns - 1.0));
-                *stops = without_twins(wrapped.chain(before.iter().chain([&cut]).map(moved(turns))));
+                let wrapped = all[place..].iter().map(moved(turns - 1.0));
+                *stops = without_twins(wrapped.chain(all[..=place].iter().map(moved(turns))));
             }
             Ramp::Stops(_) => {}
         }
@@ -179,6 +178,22 @@ fn with_ends(stops: &[Stop]) -> Vec<Stop> {
         all[before_end].ease = Ease::Step;
     }
     all
+}
+
+/// Puts `cut` between the two stops around it, and returns its index. A hard edge between them stays where it was.
+fn insert_cut(stops: &mut Vec<Stop>, mut cut: Stop) -> usize {
+    let place = stops.partition_point(|stop| stop.at <= cut.at);
+    let (end, from) = (stops[place].at, &mut stops[place - 1]);
+    let edge = from.at + from.mid * (end - from.at);
+    cut.ease = from.ease;
+    match from.ease {
+        _ if from.at == cut.at => cut.mid = from.mid,
+        Ease::Step if cut.color == from.color => cut.mid = tidy((edge - cut.at) / (end - cut.at)),
+        Ease::Step => from.mid = tidy((edge - from.at) / (cut.at - from.at)),
+        Ease::Linear | Ease::Smooth => {}
+    }
+    stops.insert(place, cut);
+    place
 }
 
 /// Of two stops with one place and colour only the later counts.

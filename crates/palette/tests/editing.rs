@@ -78,6 +78,21 @@ fn reverse_mirror_repeat_and_shift_move_colours_without_changing_them() {
 }
 
 #[test]
+fn shifting_keeps_hard_edges_and_midpoints_in_their_places() {
+    let shifted = |ease, turns| {
+        let middle = Stop { ease, mid: 0.4, ..Stop::new(0.3, Color::BLACK) };
+        let stops = vec![Stop::new(0.0, Color::BLACK), middle, Stop::new(0.8, Color::WHITE)];
+        changed(&Palette { space: Space::Srgb, ..Ramp::Stops(stops).into() }, |palette| palette.shift(turns))
+    };
+    // The edge is at 0.5, and the cut falls after it, on it, before it, and on the stop before it.
+    for turns in [0.25, 0.5, 0.6, 0.7] {
+        let around = [0.499, 0.501].map(|at: f64| shifted(Ease::Step, turns).color_at((at + turns).fract()));
+        assert_eq!(around, [Color::BLACK, Color::WHITE], "{turns}");
+    }
+    assert!(shifted(Ease::Linear, 0.7).color_at(0.2).levels_from(Color::rgb([128; 3])) <= 1);
+}
+
+#[test]
 fn spreading_and_closing_the_loop() {
     let spread = changed(&awkward(), Palette::spread_evenly);
     assert_eq!(stops(&spread).iter().map(|stop| stop.at).collect::<Vec<_>>(), [0.0, 0.5, 1.0]);
@@ -146,10 +161,9 @@ fn the_shelf_is_stocked_and_survives_json() {
 
 #[test]
 fn any_palette_made_transparent_looks_the_same_over_black() {
-    for name in palette::shelf::names() {
-        let before = palette::shelf::get(name).unwrap();
-        let mut after = before.clone();
-        after.dark_to_transparent();
+    for name in shelf::names() {
+        let before = shelf::get(name).unwrap();
+        let after = changed(&before, Palette::dark_to_transparent);
         let over_black = |color: &Color| Color(color.premultiplied()).with_alpha(255);
         let worst = before
             .table()
@@ -165,7 +179,7 @@ fn any_palette_made_transparent_looks_the_same_over_black() {
 }
 
 fn list(text: &str) -> Palette {
-    Ramp::Colors(text.split(' ').map(|color| color.parse().unwrap()).collect()).into()
+    Ramp::Colors(text.split(' ').map(color).collect()).into()
 }
 
 #[test]
@@ -188,11 +202,7 @@ fn stepping_moves_whole_colours_round_or_there_and_back() {
 
 #[test]
 fn lists_are_sorted_by_lightness_or_hue() {
-    let sorted = |order| {
-        let mut palette = list("white blue yellow black red green");
-        palette.sort(order);
-        palette
-    };
+    let sorted = |order| changed(&list("white blue yellow black red green"), |palette| palette.sort(order));
     assert_eq!(sorted(Order::Lightness), list("black blue green red yellow white"));
     assert_eq!(sorted(Order::Hue), list("black white red yellow green blue"));
 }
