@@ -79,6 +79,7 @@ fn a_gradient_that_cannot_be_read_names_the_cause() {
         ("linear-gradient(red, var(--nope))", "--nope is not defined"),
         ("--a: var(--a); b: linear-gradient(red, var(--a))", "refer to themselves"),
         (&format!("{doubling} --v30: red; b: linear-gradient(var(--v0))"), "too large"),
+        (&format!("{doubling} --v30: {}; b: linear-gradient(var(--v20))", "x".repeat(200_000)), "too large"),
         (&format!("linear-gradient({}", "(".repeat(100_000)), "nested"),
         ("linear-gradient(in okay, red, blue)", "\"okay\""),
         ("linear-gradient(red, 10%, 20%, blue)", "between two colours"),

@@ -102,7 +102,8 @@ impl Scope<'_> {
     /// With every variable replaced by its value.
     fn resolve(&self, values: &[Value], depth: usize) -> Result<Vec<Value>, String> {
         const DEEPEST: usize = 40;
-        let left = self.budget.get().checked_sub(values.len() + 1).filter(|_| depth < DEEPEST);
+        let cost = 1 + values.iter().map(Value::weight).sum::<usize>();
+        let left = self.budget.get().checked_sub(cost).filter(|_| depth < DEEPEST);
         self.budget.set(left.ok_or("its variables refer to themselves, or grow too large")?);
         let variable = |name: &str, fallback: Option<&[Value]>| {
             let value = self.own.get(name).or(self.global.get(name)).copied().or(fallback);
@@ -124,6 +125,8 @@ impl Scope<'_> {
                     let arguments = self.resolve(arguments, depth + 1)?;
                     resolved.push(Value::Call { name: name.clone(), arguments, line, is_closed });
                 }
+                // Nothing in a block is a colour or a position, and a copy of it could be of any size.
+                Value::Block(_) => resolved.push(Value::Block(Vec::new())),
                 _ => resolved.push(value.clone()),
             }
         }

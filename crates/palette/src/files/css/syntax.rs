@@ -28,6 +28,16 @@ impl Value {
     pub fn word(&self) -> Option<&str> {
         if let Self::Word(word) = self { Some(word) } else { None }
     }
+
+    /// How many plain values take as much memory as it does, leaving out any values within it.
+    pub fn weight(&self) -> usize {
+        1 + match self {
+            Self::Word(text) | Self::Hash(text) | Self::Number(_, text) | Self::Call { name: text, .. } => {
+                text.len() / size_of::<Self>()
+            }
+            Self::Sign(_) | Self::Block(_) => 0,
+        }
+    }
 }
 
 pub fn is_variable(word: &str) -> bool {
