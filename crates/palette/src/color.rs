@@ -24,11 +24,10 @@ impl Color {
 
     /// From lightness in 0..1, chroma, and hue in degrees. Chroma is lowered until sRGB can show the colour.
     pub fn oklch(lightness: f32, chroma: f32, hue: f32) -> Self {
-        let paler = (0..=32).rev().map(|step| Oklch::convert::<Srgb>([lightness, chroma * step as f32 / 32.0, hue]));
-        let [r, g, b] = paler
-            .into_iter()
-            .find(|rgb| rgb.iter().all(|channel| (-0.01..=1.01).contains(channel)))
-            .unwrap_or([lightness; 3]);
+        let mut paler =
+            (0..=32).rev().map(|step| Oklch::convert::<Srgb>([lightness, chroma * step as f32 / 32.0, hue]));
+        let [r, g, b] =
+            paler.find(|rgb| rgb.iter().all(|channel| (-0.01..=1.01).contains(channel))).unwrap_or([lightness; 3]);
         Self::from_unit([r, g, b, 1.0])
     }
 

@@ -22,6 +22,7 @@ mod zipped;
 pub use self::found::{Choice, Found, ReadError};
 use self::found::{TABLE, lines, list};
 pub use self::photo::Photo;
+use self::pixels::OwnColors;
 pub use self::pixels::Pixels;
 pub use self::write::{FORMATS, Format, Written};
 use crate::{MAX_TEXT_BYTES, decode_text};
@@ -61,13 +62,19 @@ pub fn read_picture(file: &[u8], pixels: Pixels) -> Result<Found, ReadError> {
     let own = match table {
         Some(colors) => Some(Choice::make(TABLE, |_| list(colors))?),
         None if is_jpeg => None,
-        None => pixels
-            .own_colors()
-            .map(|own| Choice::make("Its own colours", |notes| list(own.noted(notes))))
-            .transpose()?,
+        None => pixels.own_colors().map(own_choice).transpose()?,
     };
     let flat = flat.map(|colors| Choice::make("Its flat colours", |_| list(colors))).transpose()?;
     Found::of_picture(flat.into_iter().chain(own).collect(), Photo::new(pixels))
+}
+
+fn own_choice(OwnColors { colors, background }: OwnColors) -> Result<Choice, ReadError> {
+    Choice::make("Its own colours", |notes| {
+        if let Some(background) = background {
+            notes.add(format!("{background} lies between the swatches, and was left out"));
+        }
+        list(colors)
+    })
 }
 
 /// Raw colour tables have no signature, and a text file can have just their length.

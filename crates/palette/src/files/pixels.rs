@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::found::Notes;
 use crate::Color;
 use crate::palette::spread;
 
@@ -15,19 +14,9 @@ pub struct Pixels<'a> {
 
 /// A picture's colours in reading order, without those that are quite clear.
 pub(super) struct OwnColors {
-    colors: Vec<Color>,
-    /// What lies between swatches.
-    background: Option<Color>,
-}
-
-impl OwnColors {
-    pub fn noted(mut self, notes: &mut Notes) -> Vec<Color> {
-        if let Some(background) = self.background {
-            notes.add(format!("{background} lies between the swatches, and was left out"));
-            self.colors.retain(|&color| color != background);
-        }
-        self.colors
-    }
+    pub colors: Vec<Color>,
+    /// What lies between swatches, and is not among the colours.
+    pub background: Option<Color>,
 }
 
 /// Where a colour is in the picture.
@@ -47,7 +36,7 @@ impl Patch {
 }
 
 impl Pixels<'_> {
-    pub(super) fn height(&self) -> usize {
+    fn height(&self) -> usize {
         self.rgba.len() / self.width
     }
 
@@ -130,8 +119,8 @@ impl Pixels<'_> {
             [only] if only.fills_a_row && patches.len() > 2 => Some(only.color),
             _ => None,
         };
-        (!patches.is_empty() && (patches.len() <= 256 || is_sheet))
-            .then(|| OwnColors { colors: patches.iter().map(|patch| patch.color).collect(), background })
+        let colors = patches.iter().map(|patch| patch.color).filter(|&color| Some(color) != background).collect();
+        (!patches.is_empty() && (patches.len() <= 256 || is_sheet)).then_some(OwnColors { colors, background })
     }
 }
 

@@ -36,12 +36,11 @@ impl Rows {
         }
 
         let channels = || (first..first + 3).flat_map(column);
-        let is_unit = |mut all: &mut dyn Iterator<Item = f64>| Iterator::all(&mut all, |value| value <= 1.0);
-        let is_alpha_unit = !has_alpha || is_unit(&mut column(3));
+        let is_alpha_unit = !has_alpha || column(3).all(|value| value <= 1.0);
         let has_fractions = channels().any(|value| value.fract() != 0.0);
         let is_in_units = match has_fractions {
             true => channels().all(|value| value <= BRIGHTEST_UNIT),
-            false => is_unit(&mut channels()) && !self.are_plain && is_alpha_unit,
+            false => channels().all(|value| value <= 1.0) && !self.are_plain && is_alpha_unit,
         };
         let (top, most) = if is_in_units { (1.0, 1.0) } else { (255.0, f64::INFINITY) };
         if channels().any(|value| value > most) {
@@ -50,7 +49,7 @@ impl Rows {
         let is_vga = self.are_in_brackets
             && self.rows.len() == 256
             && width == 3
-            && top > 1.0
+            && !is_in_units
             && channels().all(|value| value < 64.0);
         if is_vga {
             notes.add("no value is above 63, so it was read as 6-bit VGA");
