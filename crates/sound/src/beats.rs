@@ -1,11 +1,8 @@
 //! Where the beats fall, by Daniel Ellis's dynamic programming along a tempo that may change.
 
-use effects::TICKS_PER_SECOND;
-
 use crate::onsets::Onsets;
-use crate::tempo::{STRIDE, Tempogram};
+use crate::tempo::{STRIDE, TICKS_PER_MINUTE, Tempogram};
 
-const TICKS_PER_MINUTE: f64 = 60.0 * TICKS_PER_SECOND;
 /// Beats are placed on this many steps to a tick, since a period is seldom a whole number of ticks.
 const STEPS: usize = 2;
 /// A tempo that is given counts as another if it is within this factor of it.

@@ -20,6 +20,8 @@ pub use self::tune::{SoFar, Tune};
 
 /// The longest tune, in seconds.
 pub const LONGEST: f64 = 3600.0;
+/// Encoders pad a tune of just the longest length.
+const LONGEST_PADDED: f64 = LONGEST + 1.0;
 
 /// Why a tune could not be read. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]

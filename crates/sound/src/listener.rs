@@ -1,13 +1,13 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use effects::{Heard, Music, TICKS_PER_SECOND, USUAL_TEMPO};
+use effects::{Heard, Music, USUAL_TEMPO};
 
 use crate::Frame;
 use crate::analyser::{Analyser, Slice};
 use crate::beats::Beats;
 use crate::loudness::Loudness;
 use crate::onsets::Onsets;
-use crate::tempo::Tempogram;
+use crate::tempo::{TICKS_PER_MINUTE, Tempogram};
 
 /// A quiet room, to a microphone.
 const NOISE: f32 = 6e-4;
@@ -49,17 +49,13 @@ impl Default for State {
             loudness: Loudness::of(&[], NOISE),
             given: None,
             beats: 0.0,
-            pace: per_tick(USUAL_TEMPO),
+            pace: USUAL_TEMPO / TICKS_PER_MINUTE,
             tempo: None,
             has_beat: false,
             doubts: 0,
             pulses: 0,
         }
     }
-}
-
-fn per_tick(tempo: f64) -> f64 {
-    tempo / 60.0 / TICKS_PER_SECOND
 }
 
 impl Listener {
@@ -117,7 +113,7 @@ impl State {
             found.as_ref().filter(|found| found.clarity > LEAST_CLARITY).and_then(|found| found.times.split_last());
         let recent = times.map_or(&[][..], |(_, times)| &times[times.len().saturating_sub(SPAN)..]);
         self.has_beat = recent.len() >= 3;
-        self.pace = per_tick(self.given.or(self.tempo).unwrap_or(USUAL_TEMPO));
+        self.pace = self.given.or(self.tempo).unwrap_or(USUAL_TEMPO) / TICKS_PER_MINUTE;
         if self.has_beat {
             let (middle, half) = (recent.iter().sum::<f64>() / recent.len() as f64, (recent.len() - 1) as f64 / 2.0);
             let period = (recent[recent.len() - 1] - recent[0]) / (2.0 * half);
@@ -127,7 +123,7 @@ impl State {
             self.doubts = if behind.abs() > 0.2 { self.doubts + 1 } else { 0 };
             let is_steering = self.doubts == 0 || self.doubts > MOST_DOUBTS || heard.len() < 2 * LEAST_MEMORY;
             self.pace = period.recip() + if is_steering { behind / SETTLING.max(period) } else { 0.0 };
-            self.tempo = Some(60.0 * TICKS_PER_SECOND / period);
+            self.tempo = Some(TICKS_PER_MINUTE / period);
         }
     }
 }
@@ -139,7 +135,9 @@ impl Music for Listener {
         state.given = tempo;
         let mut heard = Heard::silence(0.0, state.tempo.or(tempo).unwrap_or(USUAL_TEMPO));
         (heard.beats, heard.pulses) = (state.beats, state.pulses);
-        state.analyser.as_ref().inspect(|(_, analyser)| state.loudness.hear(&analyser.latest(), &mut heard));
+        if let Some((_, analyser)) = &state.analyser {
+            state.loudness.hear(&analyser.latest(), &mut heard);
+        }
         heard
     }
 }

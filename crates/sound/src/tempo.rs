@@ -4,6 +4,7 @@ use effects::TICKS_PER_SECOND;
 
 use crate::analyser::dot;
 
+pub const TICKS_PER_MINUTE: f64 = 60.0 * TICKS_PER_SECOND;
 /// The tempos that are tried rise from this one, in beats a minute, by equal factors.
 const SLOWEST: f32 = 60.0;
 const PER_OCTAVE: f32 = 120.0;
@@ -21,7 +22,7 @@ fn tempo(place: usize) -> f32 {
 
 /// In ticks.
 fn period(place: usize) -> f32 {
-    60.0 * TICKS_PER_SECOND as f32 / tempo(place)
+    TICKS_PER_MINUTE as f32 / tempo(place)
 }
 
 /// How well each tempo fits each second of sound.

@@ -1,14 +1,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
-use effects::{Heard, Music, TICKS_PER_SECOND, USUAL_TEMPO};
+use effects::{Heard, Music, USUAL_TEMPO};
 
 use crate::analyser::{Analyser, Slice};
 use crate::beats::Beats;
 use crate::decode::{Block, MODULE_RATE, Reading};
 use crate::loudness::Loudness;
 use crate::onsets::Onsets;
-use crate::tempo::Tempogram;
-use crate::{Error, Frame, LONGEST, Source};
+use crate::tempo::{TICKS_PER_MINUTE, Tempogram};
+use crate::{Error, Frame, LONGEST, LONGEST_PADDED, Source};
 
 /// The amplitude of 16-bit dither, with some to spare.
 const NOISE: f32 = 1e-4;
@@ -72,17 +72,16 @@ impl SoFar<'_> {
 impl Tune {
     /// Hears a tune through, or for as long as `goes_on` returns true.
     pub async fn hear(source: Source, mut goes_on: impl AsyncFnMut(SoFar) -> bool) -> Result<Self, Error> {
-        /// Encoders pad a tune of just the longest length.
-        const LIMIT: f64 = LONGEST + 1.0;
         let (mut analyser, mut slices, mut seconds, mut own_rate) = (None, Vec::new(), 0.0, 0);
         let take = async |Block { rate, first, frames }: Block<'_>| {
             analyser.get_or_insert_with(|| Analyser::new(rate)).add(frames, |slice| slices.push(slice));
             seconds = (first + frames.len() as i64) as f64 / f64::from(rate);
             own_rate = if matches!(source, Source::Module(_)) { MODULE_RATE } else { rate };
-            seconds <= LIMIT && goes_on(SoFar { source: &source, rate: own_rate, seconds, slices: &slices }).await
+            seconds <= LONGEST_PADDED
+                && goes_on(SoFar { source: &source, rate: own_rate, seconds, slices: &slices }).await
         };
         source.decode(Reading { near: 0.0, module_rate: MODULE_HEARING_RATE }, take).await?;
-        if seconds > LIMIT {
+        if seconds > LONGEST_PADDED {
             return Err(Error::TooLong);
         }
         Self::new(source, own_rate, seconds.min(LONGEST), slices).ok_or(Error::Empty)
@@ -148,12 +147,11 @@ impl Music for Tune {
         if let Some((count, period)) =
             rhythm.beats.count(tick as f64).filter(|_| rhythm.beats.are_as_given && !rhythm.pulses.is_empty())
         {
-            (heard.beats, heard.tempo) = (count, 60.0 * TICKS_PER_SECOND / period);
+            (heard.beats, heard.tempo) = (count, TICKS_PER_MINUTE / period);
         }
-        usize::try_from(tick)
-            .ok()
-            .and_then(|tick| self.slices.get(tick))
-            .inspect(|slice| self.loudness.hear(slice, &mut heard));
+        if let Some(slice) = usize::try_from(tick).ok().and_then(|tick| self.slices.get(tick)) {
+            self.loudness.hear(slice, &mut heard);
+        }
         heard
     }
 }

@@ -1,7 +1,7 @@
 //! Recordings, decoded by Symphonia.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use symphonia::core::codecs::audio::AudioDecoderOptions;
@@ -13,7 +13,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::units::Timestamp;
 
 use super::{Block, Frame, edit_list, has_signature};
-use crate::{Error, LONGEST};
+use crate::{Error, LONGEST_PADDED};
 
 const RATES: std::ops::RangeInclusive<u32> = 4000..=768_000;
 
@@ -47,25 +47,24 @@ fn mix_down(channels: &[Vec<f32>], frames: &mut Vec<Frame>) {
 }
 
 pub async fn decode(path: &Path, near: f64, mut take: impl AsyncFnMut(Block) -> bool) -> Result<(), Error> {
-    let (file, run_up) = (File::open(path)?, edit_list::run_up(&File::open(path)?).unwrap_or(0));
+    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    (&file).take(16).read_to_end(&mut start)?;
+    let run_up = edit_list::run_up(&file).unwrap_or(0);
+    file.rewind()?;
     let (file_length, stream) = (file.metadata()?.len(), MediaSourceStream::new(Box::new(file), Default::default()));
     let probed = symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default());
-    let mut start = Vec::new();
-    File::open(path)?.take(16).read_to_end(&mut start)?;
     let mut format = probed.map_err(|fault| if has_signature(&start) { damaged(fault) } else { Error::NotSound })?;
     let track = format.default_track(TrackType::Audio).ok_or(Error::Empty)?.clone();
     let coding = track.codec_params.as_ref().and_then(|params| params.audio()).ok_or(Error::UnknownCoding)?;
-    let promised = promised(&*format, &track, file_length);
+    let (promised, container) = (promised(&*format, &track, file_length), format.format_info().format);
     // The decoder would cut the tune off at a length that is only a guess.
+    let options = AudioDecoderOptions::default().gapless(promised.is_some() || container != FORMAT_ID_MP3);
     let mut decoder = symphonia::default::get_codecs()
-        .make_audio_decoder(
-            coding,
-            &AudioDecoderOptions::default().gapless(promised.is_some() || format.format_info().format != FORMAT_ID_MP3),
-        )
+        .make_audio_decoder(coding, &options)
         .map_err(|fault| if matches!(fault, Fault::Unsupported(_)) { Error::UnknownCoding } else { damaged(fault) })?;
     let rate = decoder.codec_params().sample_rate.filter(|rate| RATES.contains(rate));
     let rate = rate.ok_or_else(|| Error::Damaged("its sample rate is impossible".into()))?;
-    if promised.is_some_and(|frames| frames as f64 > (LONGEST + 1.0) * f64::from(rate)) {
+    if promised.is_some_and(|frames| frames as f64 > LONGEST_PADDED * f64::from(rate)) {
         return Err(Error::TooLong);
     }
 
@@ -82,7 +81,7 @@ pub async fn decode(path: &Path, near: f64, mut take: impl AsyncFnMut(Block) -> 
             Ok(Some(_)) => continue,
             // What is missing is judged below. A chained Ogg file ends with its first tune.
             Ok(None) | Err(Fault::ResetRequired) => break,
-            Err(Fault::IoError(_)) if promised.is_none() && format.format_info().format != FORMAT_ID_OGG => break,
+            Err(Fault::IoError(_)) if promised.is_none() && container != FORMAT_ID_OGG => break,
             Err(fault) => return Err(damaged(fault)),
         };
         let length = frames_in(packet.dur.get() as i64);

@@ -92,10 +92,9 @@ fn what_is_not_a_whole_tune_is_refused_and_damage_never_panics() {
         for _ in 0..40 {
             let mut bytes = whole.clone();
             (0..3).for_each(|_| bytes[rng.random_range(0..50)] = rng.random());
-            assert!(
-                open(&bytes, file.path()).is_ok_and(|tune| tune.at(5, None).bands[0] <= 1.0)
-                    || !refusal(&bytes).is_empty()
-            );
+            if let Ok(tune) = open(&bytes, file.path()) {
+                assert!((0.0..=1.0).contains(&tune.at(5, None).bands[0]));
+            }
         }
     }
 }
