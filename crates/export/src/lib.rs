@@ -35,7 +35,7 @@ pub use self::png::still;
 pub use self::render::{Target, render};
 pub use self::sequence::existing_outputs;
 pub use self::settings::{Format, Settings};
-pub use self::whole_file::write_whole;
+pub use self::whole_file::{check_writable, write_whole};
 
 /// Where frames go, one at a time.
 trait Sink {

@@ -95,6 +95,11 @@ pub fn folder_of(absolute: &Path) -> io::Result<&Path> {
     folder.is_dir().then_some(folder).ok_or_else(missing)
 }
 
+/// Fails where [`write_whole`] could not even begin, and changes nothing.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    WholeFile::create(path).map(drop)
+}
+
 /// Replaces or creates a file. If that fails, any older file stays as it was.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let whole = WholeFile::create(path)?;
@@ -113,6 +118,18 @@ mod tests {
             [ErrorKind::Unsupported, ErrorKind::InvalidInput, ErrorKind::StorageFull].map(after),
             [true, true, false]
         );
+    }
+
+    #[test]
+    fn checking_a_path_finds_what_is_in_the_way_and_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["new", "old", "locked", "none/a", ""].map(|name| folder.path().join(name));
+        paths[1..3].iter().for_each(|path| fs::write(path, "old").unwrap());
+        let mut permissions = fs::metadata(&paths[2]).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&paths[2], permissions).unwrap();
+        assert_eq!(paths.each_ref().map(|path| check_writable(path).is_ok()), [true, true, false, false, false]);
+        assert_eq!((folder.path().read_dir().unwrap().count(), fs::read(&paths[1]).unwrap()), (2, b"old".into()));
     }
 
     #[test]
