@@ -25,6 +25,11 @@ fn shown_gif(file: &[u8]) -> (Vec<u8>, u16) {
     (frames, length)
 }
 
+/// RGBA pixels as a GIF can hold them.
+fn on_or_off(raw: &[u8]) -> Vec<u8> {
+    raw.chunks(4).flat_map(|p| if p[3] < 128 { [0; 4] } else { [p[0], p[1], p[2], 255] }).collect()
+}
+
 #[test]
 fn every_picture_format_is_exact() {
     let folder = Folder::new();
@@ -54,9 +59,7 @@ fn every_picture_format_is_exact() {
         assert!(Png::rgba(&folder.read("a.png")).pixels == raw[..FRAME_BYTES], "{preset} png");
         let apng = Png::rgba(&folder.read("a.apng"));
         assert!(apng.pixels == raw && (apng.seconds - 0.5).abs() < 1e-9, "{preset} apng");
-        let on_or_off: Vec<_> =
-            raw.chunks(4).flat_map(|p| if p[3] < 128 { [0; 4] } else { [p[0], p[1], p[2], 255] }).collect();
-        assert!(shown_gif(&folder.read("a.gif")) == (on_or_off, 50), "{preset} gif");
+        assert!(shown_gif(&folder.read("a.gif")) == (on_or_off(&raw), 50), "{preset} gif");
         assert!(
             (0..15).flat_map(|i| Png::rgba(&folder.read(&format!("f-{i:02}.png"))).pixels).eq(raw.iter().copied()),
             "{preset} sequence"
@@ -76,11 +79,10 @@ fn a_stack_is_exact_in_true_colour_and_near_in_a_gif_with_one_table() {
         ["a.png", "a.apng", "a.gif", "sheet.png --sheet 1"].into_iter().for_each(|output| drop(render(output)));
         assert!(Png::rgba(&folder.read("a.png")).pixels == raw[..FRAME_BYTES], "{preset}");
         assert!(["a.apng", "sheet.png"].iter().all(|name| Png::rgba(&folder.read(name)).pixels == raw), "{preset}");
-        let on_or_off: Vec<_> =
-            raw.chunks(4).flat_map(|p| if p[3] < 128 { [0; 4] } else { [p[0], p[1], p[2], 255] }).collect();
-        let (file, shown) = (folder.read("a.gif"), shown_gif(&folder.read("a.gif")).0);
+        let file = folder.read("a.gif");
+        let (shown, wanted) = (shown_gif(&file).0, on_or_off(&raw));
         assert!(
-            mean_gap(&shown, &on_or_off) < 2.5 && shown.chunks(4).zip(on_or_off.chunks(4)).all(|(a, b)| a[3] == b[3]),
+            mean_gap(&shown, &wanted) < 2.5 && shown.chunks(4).zip(wanted.chunks(4)).all(|(a, b)| a[3] == b[3]),
             "{preset}"
         );
         let mut decoder = gif::DecodeOptions::new().read_info(&file[..]).unwrap();

@@ -4,7 +4,8 @@ use std::io::Read;
 
 use scene::{MAX_PRESET_BYTES, Preset, PresetError, share};
 
-pub const PNG_KEYWORD: &str = "demolab";
+use crate::png::{PNG_KEYWORD, chunks};
+
 pub const GIF_COMMENT: [u8; 2] = [0x21, 0xfe];
 
 /// The preset that a picture carries, or `None` if `file` is no picture. The start of the file is enough.
@@ -28,7 +29,7 @@ fn png_text(file: &[u8]) -> Option<Vec<u8>> {
         let mut text = Vec::new();
         flate2::read::ZlibDecoder::new(packed).take(MAX_PRESET_BYTES as u64).read_to_end(&mut text).ok().map(|_| text)
     };
-    crate::png::chunks(file).find_map(|(kind, data)| {
+    chunks(file).find_map(|(kind, data)| {
         match (&kind, data.strip_prefix(PNG_KEYWORD.as_bytes())?.strip_prefix(&[0])?) {
             (b"tEXt", text) => Some(text.into()),
             (b"zTXt", [_method, packed @ ..]) => inflated(packed),

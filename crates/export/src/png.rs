@@ -6,8 +6,10 @@ use std::io::Write;
 use palette::Color;
 use scene::{Alpha, Picture, Preset, share};
 
-use crate::embedded::PNG_KEYWORD;
 use crate::{Error, Sink};
+
+/// Of the text chunk that holds a share code.
+pub const PNG_KEYWORD: &str = "demolab";
 
 /// A picture as a PNG holds it.
 pub struct Raster<'a> {

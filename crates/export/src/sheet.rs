@@ -91,14 +91,14 @@ impl Sink for Sheet<'_> {
     fn add(&mut self, picture: Picture) -> Result<(), Error> {
         let Raster { pixels, .. } = Raster::new(&picture, self.is_indexed);
         let (length, step) = (pixels.len() / picture.size().height(), pixels.len() / picture.size().area());
-        let (wide, [left, _]) = (self.settings.sheet_sides()[0] * step, self.settings.cell_corner(self.added));
-        for (wide, row) in self.band.chunks_mut(wide).skip(self.settings.padding).zip(pixels.chunks(length)) {
-            wide[left * step..][..length].copy_from_slice(row);
+        let (row_length, [left, _]) = (self.settings.sheet_sides()[0] * step, self.settings.cell_corner(self.added));
+        for (row, part) in self.band.chunks_mut(row_length).skip(self.settings.padding).zip(pixels.chunks(length)) {
+            row[left * step..][..length].copy_from_slice(part);
         }
         self.added += 1;
         let is_band_done =
             self.added.is_multiple_of(self.settings.columns()) || self.added == self.settings.frame_count();
-        if is_band_done { self.write_band(wide) } else { Ok(()) }
+        if is_band_done { self.write_band(row_length) } else { Ok(()) }
     }
 
     fn finish(mut self: Box<Self>) -> Result<(), Error> {
