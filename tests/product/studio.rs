@@ -1,3 +1,5 @@
+//! The palette studio's gestures.
+
 use egui::{Event, Key, Modifiers, vec2};
 use palette::{Color, Ease, Ramp, Space, Stop, shelf};
 
@@ -6,7 +8,7 @@ use crate::window::Window;
 
 const NONE: Modifiers = Modifiers::NONE;
 
-fn stops(window: &Window) -> Vec<Stop> {
+pub fn stops(window: &Window) -> Vec<Stop> {
     let Ramp::Stops(stops) = &window.layer().palette.ramp else { panic!("not a gradient") };
     stops.clone()
 }
@@ -78,6 +80,37 @@ fn the_picker_keeps_its_hue_through_black() {
     assert_eq!(stops(&window)[1].color, Color::BLACK);
     window.drag("Shade", vec2(200.0, -200.0));
     assert_eq!(stops(&window)[1].color.to_string(), "#00ffff");
+}
+
+#[test]
+fn the_picker_stays_put_as_its_model_changes_and_takes_numbers_in_hsv() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, "smoke");
+    window.click("Pick a colour");
+    let before = window.rect("Shade");
+    for model in ["OKLCH", "HSV"] {
+        window.click(model);
+        assert_eq!(window.rect("Shade"), before, "{model}");
+    }
+    for (name, text) in [("Hue angle", "180"), ("Saturation", "50"), ("Value", "80")] {
+        window.fill(name, text);
+    }
+    assert_eq!(stops(&window)[1].color.to_string(), "#66cccc");
+}
+
+#[test]
+fn what_is_offered_to_snap_to_follows_the_way_that_stops_blend() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, "smoke");
+    let list = |name| if let Ramp::Colors(colors) = shelf::get(name)?.ramp { Some((name, colors)) } else { None };
+    let (name, colors) = shelf::names().find_map(list).unwrap();
+    window.click("Adjust");
+    window.key(NONE, Key::Escape);
+    ["OKLab", "sRGB", "Adjust"].into_iter().for_each(|name| window.click(name));
+    let mut expected = window.layer().palette.clone();
+    expected.snap(&colors);
+    window.click(&format!("Palette snapped with {name}"));
+    assert_eq!(window.layer().palette, expected);
 }
 
 #[test]

@@ -10,6 +10,11 @@ use crate::ui::widgets::{color32, tabs_ui};
 /// Hue, vividness and brightness, each from 0 to 1.
 type Place = [f32; 3];
 
+/// A number's letter, name, top, decimals and unit.
+type Field = (&'static str, &'static str, f32, usize, &'static str);
+
+const HUE: Field = ("H", "Hue angle", 360.0, 0, "°");
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Model {
     #[default]
@@ -65,7 +70,11 @@ impl Picker {
             pad_ui(ui, "Shade", 150.0, vec2(vividness, 1.0 - brightness), |at| model.color([hue, at.x, 1.0 - at.y]));
         let [vivid, bright] = if model == Model::Hsv { [1.0; 2] } else { [0.85, 0.72] };
         let turn = pad_ui(ui, "Hue", 16.0, vec2(hue, 0.5), |at| model.color([at.x, vivid, bright]));
-        let typed = if model == Model::Oklch { numbers_ui(ui, place) } else { None };
+        // Both models have a row of numbers: the picker opens upwards, so another height would move its tabs.
+        let typed = match model {
+            Model::Hsv => hsv_ui(ui, place),
+            Model::Oklch => oklch_ui(ui, place),
+        };
         let moved = shade.map(|at| [hue, at.x, 1.0 - at.y]).or(turn.map(|at| [at.x, vividness, brightness])).or(typed);
         let picked = moved.map(|place| model.color(place));
         self.shown = Some((model, picked.unwrap_or(present), moved.unwrap_or(place)));
@@ -74,21 +83,30 @@ impl Picker {
 }
 
 /// Returns the place that was typed or dragged to.
-fn numbers_ui(ui: &mut Ui, [hue, vividness, lightness]: Place) -> Option<Place> {
-    let before = [lightness * 100.0, vividness * Color::most_chroma(lightness, hue * 360.0), hue * 360.0];
+fn hsv_ui(ui: &mut Ui, [hue, saturation, value]: Place) -> Option<Place> {
+    let fields = [HUE, ("S", "Saturation", 100.0, 0, "%"), ("V", "Value", 100.0, 0, "%")];
+    let [hue, saturation, value] = numbers_ui(ui, fields, [hue * 360.0, saturation * 100.0, value * 100.0])?;
+    Some([hue / 360.0, saturation / 100.0, value / 100.0])
+}
+
+fn oklch_ui(ui: &mut Ui, [hue, vividness, lightness]: Place) -> Option<Place> {
+    let fields = [("L", "Lightness", 100.0, 1, "%"), ("C", "Chroma", 0.4, 3, ""), HUE];
+    let chroma = vividness * Color::most_chroma(lightness, hue * 360.0);
+    let [lightness, chroma, hue] = numbers_ui(ui, fields, [lightness * 100.0, chroma, hue * 360.0])?;
+    Some(oklch_place([lightness / 100.0, chroma, hue]))
+}
+
+/// Returns the numbers if one was changed.
+fn numbers_ui(ui: &mut Ui, fields: [Field; 3], before: [f32; 3]) -> Option<[f32; 3]> {
     let mut numbers = before;
-    let fields = [("L", "Lightness", 100.0, 1, "%"), ("C", "Chroma", 0.4, 3, ""), ("H", "Hue angle", 360.0, 0, "°")];
     ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (5.0, 8.0);
         for ((letter, name, top, decimals, unit), number) in fields.into_iter().zip(&mut numbers) {
             ui.weak(letter);
-            Number::new(name, 0.0..=top, decimals, unit)
-                .speed(f64::from(top) / 300.0)
-                .ui(ui, number)
-                .on_hover_text(name);
+            Number::new(name, 0.0..=top, decimals, unit).ui(ui, number).on_hover_text(name);
         }
     });
-    (numbers != before).then(|| oklch_place([numbers[0] / 100.0, numbers[1], numbers[2]]))
+    (numbers != before).then_some(numbers)
 }
 
 /// An area of colours with a ring at `chosen`. Places run from 0 to 1. Returns the one that is pressed.

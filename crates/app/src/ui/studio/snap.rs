@@ -10,8 +10,8 @@ const COLUMNS: usize = 4;
 
 #[derive(Default)]
 pub struct Snap {
-    /// The colours that the results are for, and how many of the user's own palettes there were.
-    made_for: Option<(Ramp, usize)>,
+    /// The palette that the results are for, and how many of the user's own palettes there were.
+    made_for: Option<(Palette, usize)>,
     results: Vec<(String, Palette)>,
 }
 
@@ -29,7 +29,7 @@ pub fn snapped(one: &Palette, other: &Palette) -> Option<Palette> {
 impl Snap {
     /// Pairs a gradient with the shelf's lists, and a list with its gradients.
     pub fn ui(&mut self, ui: &mut Ui, shelf: &mut Shelf) {
-        let present = Some((shelf.palette.ramp.clone(), shelf.own.len()));
+        let present = Some((shelf.palette.clone(), shelf.own.len()));
         if self.made_for != present {
             let result = |(name, other): (&str, _)| Some((name.into(), snapped(shelf.palette, other)?));
             (self.results, self.made_for) = (shelf.all().filter_map(result).take(2 * COLUMNS).collect(), present);
