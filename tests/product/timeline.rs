@@ -102,6 +102,13 @@ fn a_bar_is_moved_trimmed_and_faded_on_the_beat() {
 }
 
 #[test]
+fn a_layer_that_goes_before_the_first_tick_has_a_bar_of_no_length() {
+    let folder = Folder::new();
+    let window = paused(&folder, r#"{"effect": "fire", "length": 8, "size": "48x27", "to": 0.001}"#);
+    assert_eq!(window.rect("Start of fire"), window.rect("End of fire"));
+}
+
+#[test]
 fn keys_are_selected_dragged_typed_eased_and_deleted() {
     let folder = Folder::new();
     let mut window = paused(&folder, PIECE);

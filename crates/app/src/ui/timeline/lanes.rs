@@ -106,13 +106,12 @@ impl Lanes<'_> {
         let (scale, shown, fade) = (self.scale, layer.span.ticks(), ticks(layer.span.fade));
         let (end, painter) = (shown.end.min(scale.extent).max(shown.start), ui.painter_at(lane));
         let bar = Rect::from_x_y_ranges(scale.x(shown.start)..=scale.x(end), lane.y_range().shrink(3.0));
-        let middle = shown.start.midpoint(shown.end);
-        let bends =
-            [shown.start, (shown.start + fade).min(middle), shown.end.saturating_sub(fade).max(middle), shown.end - 1];
+        let (middle, last) = (shown.start.midpoint(shown.end), shown.end.saturating_sub(1));
+        let bends = [shown.start, (shown.start + fade).min(middle), shown.end.saturating_sub(fade).max(middle), last];
         let mut mesh = Mesh::default();
         for (corner, tick) in (0..).zip(bends.map(|tick| tick.min(end))) {
             let (x, shade) =
-                (if corner == 3 { bar.right() } else { scale.x(tick) }, layer.span.presence(tick.min(shown.end - 1)));
+                (if corner == 3 { bar.right() } else { scale.x(tick) }, layer.span.presence(tick.min(last)));
             [bar.top(), bar.bottom()]
                 .into_iter()
                 .for_each(|y| mesh.colored_vertex(pos2(x, y), theme::WELL.lerp_to_gamma(color, 0.15 + 0.85 * shade)));
