@@ -1,9 +1,8 @@
 //! What the panels and the keys can ask of the workbench.
 
-use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use scene::{Kind, Layer, LayerId};
 
-use super::fields;
 use super::timeline::KeyEdit;
 use crate::platform;
 use crate::remote::Target;
@@ -124,6 +123,14 @@ pub fn shortcuts() -> impl Iterator<Item = (KeyboardShortcut, Action)> {
 }
 
 impl Action {
+    /// The match is exact, so AltGr, which Windows reports as Ctrl and Alt, is never a shortcut.
+    pub(super) fn of_key(modifiers: Modifiers, key: Key) -> Option<Self> {
+        SHORTCUTS
+            .iter()
+            .find(|(shortcut, _)| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers))
+            .map(|&(_, action)| action)
+    }
+
     /// Whether it makes sense to click it twice in a row.
     pub fn is_repeatable(self) -> bool {
         matches!(
@@ -183,52 +190,4 @@ impl Action {
             .find(|(_, action)| *action == self)
             .map_or(String::new(), |(shortcut, _)| ctx.format_shortcut(shortcut))
     }
-}
-
-/// Takes the key presses that are shortcuts out of this frame's input.
-pub fn pressed_actions(ctx: &Context) -> Vec<Action> {
-    let is_typing = ctx.text_edit_focused();
-    let focused = ctx.memory(|memory| memory.focused()).and_then(|id| ctx.read_response(id));
-    let is_on_button = focused.is_some_and(|widget| !widget.sense.senses_drag());
-    let has_own_undo = fields::is_typing_aside(ctx);
-    let mut actions = Vec::new();
-    ctx.input_mut(|input| {
-        input.events.retain(|event| {
-            let &Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-            // The match is exact, so AltGr, which Windows reports as Ctrl and Alt, is never a shortcut.
-            let found = SHORTCUTS
-                .iter()
-                .find(|(shortcut, _)| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers));
-            let is_text = is_typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F3 | Key::F11)
-                || has_own_undo && matches!(key, Key::Z | Key::Y);
-            let action = found.filter(|_| !(is_text || is_on_button && key == Key::Space)).map(|&(_, action)| action);
-            actions.extend(action);
-            action.is_none()
-        });
-    });
-    actions
-}
-
-/// The keys that run a show. The arrows do so only if nothing else could want them.
-pub fn show_keys(ctx: &Context, has_arrows: bool) -> Vec<Command> {
-    use Key::*;
-    const DIGITS: [Key; 10] = [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0];
-    let (is_typing, has_arrows) =
-        (ctx.text_edit_focused(), has_arrows && ctx.memory(|memory| memory.focused().is_none()));
-    let command = |event: &Event| {
-        let &Event::Key { key, physical_key, modifiers, pressed: true, repeat: false } = event else { return None };
-        // On a French keyboard the digits need Shift, so it is their places that count.
-        let digit = DIGITS.iter().position(|&digit| digit == physical_key.unwrap_or(key));
-        let button = match key {
-            ArrowLeft if has_arrows => Some(Button::Previous),
-            ArrowRight if has_arrows => Some(Button::Next),
-            PageUp => Some(Button::Previous),
-            PageDown => Some(Button::Next),
-            H => Some(Button::Hold),
-            B => Some(Button::Black),
-            _ => None,
-        };
-        digit.map(Command::PickNumber).or(button.map(Command::Press)).filter(|_| modifiers.is_none() && !is_typing)
-    };
-    ctx.input(|input| input.events.iter().filter_map(command).collect())
 }

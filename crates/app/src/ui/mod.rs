@@ -9,6 +9,7 @@ pub mod fields;
 pub mod gallery;
 pub mod gestures;
 mod icons;
+mod keyboard;
 pub mod layers;
 pub mod learn;
 pub mod live;
@@ -28,4 +29,5 @@ pub mod top_bar;
 pub mod transport;
 pub mod widgets;
 
-pub use command::{Action, Command, pressed_actions, show_keys};
+pub use command::{Action, Command};
+pub use keyboard::{pressed_actions, show_keys};
