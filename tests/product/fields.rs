@@ -1,15 +1,11 @@
 //! A typed value goes to the thing that it was typed for, however the keyboard leaves its field.
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
-use palette::{Color, Ramp, Stop};
+use palette::Color;
 
 use crate::program::Folder;
+use crate::studio::stops;
 use crate::window::Window;
-
-fn stop(window: &Window, place: usize) -> Stop {
-    let Ramp::Stops(stops) = &window.layer().palette.ramp else { panic!("not a gradient") };
-    stops[place]
-}
 
 /// Down and up within one frame, as on a touch pad or a slow machine.
 fn tap(window: &mut Window, pos: Pos2) {
@@ -31,7 +27,7 @@ fn a_value_typed_for_one_stop_never_reaches_the_next() {
         window.click("Stop 4");
     }
     assert_eq!(
-        (stop(&window, 3).at, stop(&window, 3).color, stop(&window, 7).color.alpha()),
+        (stops(&window)[3].at, stops(&window)[3].color, stops(&window)[7].color.alpha()),
         (0.3, Color([0, 128, 128, 128]), 255)
     );
 }
@@ -84,12 +80,12 @@ fn the_colour_field_undoes_nothing_else_and_takes_an_alpha_that_is_typed() {
     window.click("Stop 1");
     window.type_in("Stop colour", "lime");
     window.key(Modifiers::NONE, Key::Escape);
-    assert_eq!([0, 1].map(|place| stop(&window, place).color.0), [[255, 0, 0, 0], [0, 0, 255, 255]]);
+    assert_eq!([0, 1].map(|place| stops(&window)[place].color.0), [[255, 0, 0, 0], [0, 0, 255, 255]]);
     window.fill("Stop colour", "#ff0000ff");
     window.click("Stop 1");
     window.send(Event::Paste("2024".into()));
     window.until_shown("The pasted text");
-    assert_eq!(stop(&window, 0).color.0, [255, 0, 0, 255]);
+    assert_eq!(stops(&window)[0].color.0, [255, 0, 0, 255]);
 }
 
 #[test]

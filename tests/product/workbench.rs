@@ -1,3 +1,5 @@
+//! Sliders, time, exports, sharing and typing, in the whole window.
+
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use scene::share;
@@ -7,6 +9,10 @@ use crate::window::{Window, pressed};
 
 const NONE: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
+
+fn is_at_rest(window: &Window) -> bool {
+    window.0.output().viewport_output.values().all(|output| output.repaint_delay.as_secs() > 60)
+}
 
 #[test]
 fn a_slider_is_dragged_typed_nudged_reset_and_undone_in_single_steps() {
@@ -90,9 +96,7 @@ fn pause_step_resize_and_restart() {
     window.until("the real pixels", |window| window.field().size().width().abs_diff(2 * size.width()) <= 2);
     assert!(window.frame().tick == 3 && window.field().indices().last() > Some(&100));
     window.0.remove_cursor();
-    window.until("rest", |window| {
-        window.0.output().viewport_output.values().all(|output| output.repaint_delay.as_secs() > 60)
-    });
+    window.until("rest", is_at_rest);
 }
 
 #[test]
@@ -107,9 +111,7 @@ fn a_drag_sets_the_picture_alight_and_one_key_saves_that_very_frame() {
         window.field().rows().take(120).any(|row| row.iter().all(|&index| index > 100))
     });
     window.click("Step");
-    window.until("rest", |window| {
-        window.0.output().viewport_output.values().all(|output| output.repaint_delay.as_secs() > 60)
-    });
+    window.until("rest", is_at_rest);
     window.key(NONE, Key::P);
     window.choose_file(&folder.path("frame"));
     window.until_shown("Saved");

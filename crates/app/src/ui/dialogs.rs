@@ -66,6 +66,11 @@ pub fn modal<R>(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&m
     })
 }
 
+/// A dialog's last row, with one button. Returns whether that was clicked.
+pub fn way_out_ui(ui: &mut Ui, words: &str) -> bool {
+    ui.horizontal(|ui| from_right(ui, |ui| ui.button(words).clicked())).inner
+}
+
 /// Returns whether it stays open.
 pub fn shortcuts_ui(ctx: &Context) -> bool {
     let section = |ui: &mut Ui, title: &str, rows: &[(&str, &str)]| {
@@ -102,7 +107,7 @@ pub fn shortcuts_ui(ctx: &Context) -> bool {
                     }
                 });
             });
-        ui.horizontal(|ui| from_right(ui, |ui| ui.button("Close").clicked())).inner
+        way_out_ui(ui, "Close")
     });
     !(dialog.inner || dialog.should_close() || ctx.input(|input| input.key_pressed(egui::Key::F1)))
 }
@@ -128,7 +133,7 @@ pub fn choice_ui<T: Copy>(ctx: &Context, title: &str, subject: &str, choices: &[
             let button = if number == 0 { primary(words) } else { egui::Button::new(words) };
             answer = answer.or(ui.add_sized([ui.available_width(), 30.0], button).clicked().then_some(Some(*choice)));
         }
-        answer.or(ui.horizontal(|ui| from_right(ui, |ui| ui.button("Cancel").clicked())).inner.then_some(None))
+        answer.or(way_out_ui(ui, "Cancel").then_some(None))
     });
     dialog.inner.or(dialog.should_close().then_some(None))
 }
@@ -155,7 +160,7 @@ pub fn copy_by_hand_ui(ctx: &Context, text: &str) -> bool {
         let edit =
             egui::TextEdit::singleline(&mut text).id(id).margin(egui::vec2(8.0, 5.0)).desired_width(f32::INFINITY);
         replacing_ui(ui, edit).accessible_name("Text to copy");
-        ui.horizontal(|ui| from_right(ui, |ui| ui.button("Close").clicked())).inner
+        way_out_ui(ui, "Close")
     });
     !(dialog.inner || dialog.should_close())
 }

@@ -50,6 +50,11 @@ pub fn is_committed(response: &Response) -> bool {
     response.lost_focus() && !response.ctx.input(|input| input.key_pressed(Key::Escape))
 }
 
+/// Whether it was left by Enter, and not in any other way.
+pub fn is_entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
 /// A name being changed in place.
 pub struct Renaming<T> {
     subject: T,

@@ -3,7 +3,7 @@
 use egui::{Align2, Context, Label, RichText, ScrollArea, Ui, Window};
 use scene::Preset;
 
-use super::fields::{is_committed, line};
+use super::fields::{is_entered, line};
 use super::icons::Icon;
 use super::learn::Learner;
 use super::slider::{self, setting};
@@ -73,12 +73,15 @@ impl LivePanel {
             let mut is_on = remote.port().is_some();
             let is_switched = ui.checkbox(&mut is_on, "OSC").changed();
             let is_entered = match remote.port().and_then(|port| port.address()) {
-                Some(address) => (ui.weak(format!("on {address}")), false).1,
+                Some(address) => {
+                    ui.weak(format!("on {address}"));
+                    false
+                }
                 None => from_right(ui, |ui| {
                     let field =
                         ui.add(line(&mut self.address, "Port").desired_width(130.0)).accessible_name("OSC port");
                     let tip = "For this computer alone. With 0.0.0.0:9000, anyone on its network can send.";
-                    is_committed(&field.on_hover_text(tip)) && ui.input(|input| input.key_pressed(egui::Key::Enter))
+                    is_entered(&field.on_hover_text(tip))
                 }),
             };
             if is_switched || is_entered {

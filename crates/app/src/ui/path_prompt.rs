@@ -3,10 +3,10 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Context, Frame, Key, ScrollArea, Ui};
+use egui::{Button, Context, Frame, ScrollArea, Ui};
 
 use super::dialogs::modal;
-use super::fields::line;
+use super::fields::{is_entered, line};
 use super::theme::{self, ROW};
 use super::widgets::{from_right, primary};
 use crate::platform::Answer;
@@ -57,7 +57,7 @@ impl PathPrompt {
                 edit.state.store(ctx, response.id);
                 response.request_focus();
             }
-            let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            let is_entered = is_entered(&response);
             let is_double_clicked = self.folder_ui(ui);
             ui.horizontal(|ui| from_right(ui, |ui| self.buttons_ui(ui, is_entered || is_double_clicked))).inner
         });

@@ -3,14 +3,13 @@
 use effects::Param;
 use egui::accesskit::{Action, ActionData};
 use egui::{
-    Align2, Color32, EventFilter, FontId, Key, Label, Rangef, Rect, Response, Sense, Stroke, TextStyle, Ui, WidgetInfo,
-    pos2, vec2,
+    Align2, Color32, FontId, Key, Label, Rangef, Rect, Response, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::fields::Number;
 use super::icons::Icon;
 use super::theme::{self, ROW};
-use super::widgets::{bare_icon_ui, reveal};
+use super::widgets::{bare_icon_ui, hold_arrows, reveal};
 
 pub const LABEL_WIDTH: f32 = 80.0;
 const VALUE_WIDTH: f32 = 44.0;
@@ -34,7 +33,7 @@ pub fn setting(
     Param { unit, help: help.into(), ..Param::range(label, min, max, default) }
 }
 
-pub fn label_ui(ui: &mut Ui, text: &str) -> egui::Response {
+pub fn label_ui(ui: &mut Ui, text: &str) -> Response {
     let label = Label::new(text).truncate().show_tooltip_when_elided(false).sense(Sense::CLICK);
     let left_aligned = egui::Layout::left_to_right(egui::Align::Center);
     ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW), left_aligned, |ui| {
@@ -79,13 +78,6 @@ pub fn number_ui(ui: &mut Ui, param: &Param, value: &mut f64, swing: Option<Swin
         *value = *default;
     }
     slider | label
-}
-
-/// Keeps the arrow keys along one axis from moving the focus away. Returns whether it has the focus.
-pub fn hold_arrows(response: &Response, is_across: bool) -> bool {
-    let filter = EventFilter { horizontal_arrows: is_across, vertical_arrows: !is_across, ..EventFilter::default() };
-    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-    response.has_focus()
 }
 
 /// Where along it the pointer is setting it, if it is. A finger must tap or move sideways, since a swipe up

@@ -1,8 +1,8 @@
 //! Small pieces that several panels use.
 
 use egui::{
-    Align, Button, Color32, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign, Response,
-    RichText, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align, Button, Color32, EventFilter, Frame, Layout, Margin, Painter, Popup, PopupCloseBehavior, Rect, RectAlign,
+    Response, RichText, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use palette::{Color, Table};
 
@@ -43,6 +43,13 @@ pub fn reveal(response: &Response) {
     if response.gained_focus() {
         response.scroll_to_me(None);
     }
+}
+
+/// Keeps the arrow keys along one axis from moving the focus away. Returns whether it has the focus.
+pub fn hold_arrows(response: &Response, is_across: bool) -> bool {
+    let filter = EventFilter { horizontal_arrows: is_across, vertical_arrows: !is_across, ..EventFilter::default() };
+    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+    response.has_focus()
 }
 
 pub fn icon_button_ui(ui: &mut Ui, icon: Icon, name: &str) -> Response {

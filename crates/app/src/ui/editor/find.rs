@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Id, Key, Ui};
 
-use crate::ui::fields::{line, replacing_ui};
+use crate::ui::fields::{is_entered, line, replacing_ui};
 use crate::ui::icons::Icon;
 use crate::ui::theme;
 use crate::ui::widgets::{bare_icon_ui, from_right};
@@ -48,7 +48,7 @@ impl Find {
                 .accessible_name("Find");
             if field.changed() {
                 to = self.next(text, selected.start);
-            } else if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            } else if is_entered(&field) {
                 let before = || {
                     self.matches(text).filter(|found| found.start < selected.start).last().or(self.matches(text).last())
                 };

@@ -1,3 +1,5 @@
+//! The colours of code.
+
 use std::collections::HashSet;
 
 use egui::text::LayoutJob;

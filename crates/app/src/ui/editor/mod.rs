@@ -20,7 +20,7 @@ use self::edits::matching_brackets;
 use self::find::Find;
 use self::names::Known;
 use self::numbers::Literal;
-use self::page::{Look, Page, rect_of, select, selection};
+use self::page::{Look, Page, SHADE, rect_of, select, selection};
 use self::typing::{Typing, Wish};
 use super::fields::code_id;
 use super::widgets::{caption_ui, from_right, padded};
@@ -41,6 +41,15 @@ pub struct Showing<'a> {
     pub is_overlay: bool,
 }
 
+/// What goes with the caret. It is kept, since finding it reads all of the code.
+#[derive(Default)]
+struct AtCaret {
+    /// The caret, and the length of the pass.
+    found_for: [usize; 2],
+    brackets: Option<[usize; 2]>,
+    called: Option<Known>,
+}
+
 pub struct Editor {
     pass: Pass,
     page: Page,
@@ -48,8 +57,7 @@ pub struct Editor {
     find: Find,
     /// The text box forgets it while something else has the keyboard.
     selected: Range<usize>,
-    /// What goes with the caret, with the caret and the length of the code that it was found for.
-    at_caret: ([usize; 2], Option<[usize; 2]>, Option<Known>),
+    at_caret: AtCaret,
     wants_focus: bool,
 }
 
@@ -97,8 +105,8 @@ impl Editor {
         take_pasted_shader(ui, &mut code);
         let error = showing.state.and_then(|state| state.code_error.as_ref());
         let fault = error.filter(|(_, about)| about.text() == code).and_then(|(error, _)| error.span.clone());
-        let has_jumped = Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false);
-        let has_jumped = has_jumped.show(ui, |ui| self.status_ui(ui, error.map(|(error, _)| error), showing)).inner;
+        let status = Panel::bottom("code status").frame(padded(0, 6)).resizable(false).show_separator_line(false);
+        let has_jumped = status.show(ui, |ui| self.status_ui(ui, error.map(|(error, _)| error), showing)).inner;
         let jump = fault.as_ref().map(|fault| fault.start).filter(|_| has_jumped);
         if let Some(at) = jump {
             self.pass = sections(&code)
@@ -164,7 +172,9 @@ impl Editor {
             .matches(&text)
             .map(|found| (found.clone(), if found == self.selected { FOUND_HERE } else { FOUND }))
             .collect();
-        marks.extend(self.at_caret.1.into_iter().flatten().filter(|_| has_focus).map(|at| (at..at + 1, theme::RAISED)));
+        marks.extend(
+            self.at_caret.brackets.into_iter().flatten().filter(|_| has_focus).map(|at| (at..at + 1, theme::RAISED)),
+        );
         marks.extend(
             fault
                 .filter(|fault| (range.start..=range.end).contains(&fault.start))
@@ -198,15 +208,15 @@ impl Editor {
 
     /// `parts` are the code before the pass, the pass, and the rest.
     fn follow_caret(&mut self, parts: [&str; 3], caret: usize, language: Language, has_focus: bool) {
-        if self.at_caret.0 == [caret, parts[1].len()] && !self.typing.has_typed {
+        if self.at_caret.found_for == [caret, parts[1].len()] && !self.typing.has_typed {
             return self.typing.offers.retain(|_| has_focus);
         }
         let (code, in_code) = (parts.concat(), parts[0].len() + caret);
-        self.at_caret = (
-            [caret, parts[1].len()],
-            matching_brackets(parts[1], caret, language),
-            names::called(&code, in_code, language),
-        );
+        self.at_caret = AtCaret {
+            found_for: [caret, parts[1].len()],
+            brackets: matching_brackets(parts[1], caret, language),
+            called: names::called(&code, in_code, language),
+        };
         let offers = if self.typing.has_typed { names::completions(&code, in_code, language) } else { Vec::new() };
         self.typing.offer(offers, caret - names::word_before(parts[1], caret).len()..caret);
     }
@@ -218,13 +228,13 @@ impl Editor {
         error: Option<&CodeError>,
         Showing { state, seconds, is_overlay }: Showing,
     ) -> bool {
-        let shade = if is_overlay { Color32::from_black_alpha(205) } else { Color32::TRANSPARENT };
+        let shade = if is_overlay { SHADE } else { Color32::TRANSPARENT };
         let is_clicked = error.is_some_and(|CodeError { message, place, .. }| {
             let place = place.map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));
             let words = RichText::new(place + message).color(theme::ERROR).background_color(shade);
             ui.add(Label::new(words).wrap().sense(Sense::click())).clicked()
         });
-        let words = match (&self.at_caret.2, state) {
+        let words = match (&self.at_caret.called, state) {
             (Some(known), _) => format!("{}   {}", known.signature, known.meaning),
             (_, Some(LayerFrame { is_compiling: true, .. })) => "Compiling…".into(),
             (_, Some(LayerFrame { runs_code: true, .. })) if is_overlay => "F2 hides the code".into(),

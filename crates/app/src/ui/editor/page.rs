@@ -16,6 +16,9 @@ use super::numbers::Literal;
 use crate::ui::fields::code_id;
 use crate::ui::theme;
 
+/// Behind words that stand over the picture.
+pub const SHADE: Color32 = Color32::from_black_alpha(205);
+
 fn byte_at(text: &str, cursor: CCursor) -> usize {
     text.char_indices().nth(cursor.index.0).map_or(text.len(), |(at, _)| at)
 }
@@ -109,7 +112,7 @@ impl Page {
                     shapes.push(Shape::rect_filled(
                         row.with_min_x(row.left() - gutter).with_max_x(row.right() + 6.0),
                         0.0,
-                        Color32::from_black_alpha(205),
+                        SHADE,
                     ));
                 }
                 if wrap == 0 {

@@ -188,14 +188,14 @@ impl Exporter {
                 }
             });
             let room = ctx.content_rect().height() - 165.0;
-            let is_possible = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+            let bytes = ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                 ui.add_enabled_ui(!self.is_running(), |ui| {
                     self.choices_ui(ui, &mut settings, has_atlas, subject, commands)
                 })
                 .inner
             });
             ui.add_space(4.0);
-            ui.horizontal(|ui| from_right(ui, |ui| self.last_row_ui(ui, settings, is_possible.inner, commands)));
+            ui.horizontal(|ui| from_right(ui, |ui| self.last_row_ui(ui, settings, bytes.inner, commands)));
         });
         self.own.size = preset.size.map(|fixed| (fixed, settings.size));
         self.own.reveals_unseen = settings.reveals_unseen;

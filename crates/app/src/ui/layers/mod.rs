@@ -11,8 +11,7 @@ use scene::{Layer, LayerId, Preset};
 pub use self::picker::Picker;
 use super::fields::Renaming;
 use super::icons::Icon;
-use super::slider::hold_arrows;
-use super::widgets::{bare_icon_ui, from_right, menu, paint_table, paint_thumbnail};
+use super::widgets::{bare_icon_ui, from_right, hold_arrows, menu, paint_table, paint_thumbnail};
 use super::{Command, notices, theme};
 use crate::live::Textures;
 

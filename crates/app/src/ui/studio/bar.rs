@@ -7,9 +7,8 @@ use egui::{
 use palette::{Palette, Ramp, Stop};
 
 use super::selection::{Selection, count, tidy};
-use crate::ui::slider::hold_arrows;
 use crate::ui::theme;
-use crate::ui::widgets::{color32, paint_table};
+use crate::ui::widgets::{color32, hold_arrows, paint_table};
 
 const HANDLE: egui::Vec2 = vec2(13.0, 19.0);
 /// More handles than this could not be told apart.

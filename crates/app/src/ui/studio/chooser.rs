@@ -3,10 +3,10 @@
 use egui::{Context, Label, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use palette::files::{Choice, Found};
 
-use crate::ui::dialogs::modal;
+use crate::ui::dialogs::{modal, way_out_ui};
 use crate::ui::slider::{row_ui, setting};
 use crate::ui::theme;
-use crate::ui::widgets::{from_right, paint_table};
+use crate::ui::widgets::paint_table;
 
 const ROW_HEIGHT: f32 = 30.0;
 
@@ -45,7 +45,7 @@ impl Chooser {
             if self.found.photo.is_some() {
                 self.count_ui(ui);
             }
-            let is_cancelled = ui.horizontal(|ui| from_right(ui, |ui| ui.button("Cancel").clicked())).inner;
+            let is_cancelled = way_out_ui(ui, "Cancel");
             chosen.map(Some).or(is_cancelled.then_some(None))
         });
         let is_closed = dialog.should_close();

@@ -159,9 +159,9 @@ impl Studio {
             popover(&opener_ui(ui, "Adjust"), 320.0, |ui| {
                 if width < 370.0 && matches!(palette.ramp, Ramp::Stops(_)) {
                     ui.horizontal_wrapped(|ui| {
-                        let mut blend = (palette.space, palette.hue);
-                        BLENDS.iter().for_each(|&(choice, name)| _ = ui.selectable_value(&mut blend, choice, name));
-                        (palette.space, palette.hue) = blend;
+                        edit_blend(palette, |blend| {
+                            BLENDS.iter().for_each(|&(choice, name)| _ = ui.selectable_value(blend, choice, name));
+                        });
                     });
                     ui.separator();
                 }
@@ -174,21 +174,22 @@ impl Studio {
             if width > 590.0 {
                 [SIMPLIFY, REVERSE].into_iter().for_each(|tool| tool_ui(ui, tool, palette));
             }
-            if width >= 370.0 {
-                blend_ui(ui, palette);
+            if width >= 370.0 && matches!(palette.ramp, Ramp::Stops(_)) {
+                edit_blend(palette, |blend| {
+                    choice_ui(ui, blend, &BLENDS).on_hover_text("The colour space in which stops blend");
+                });
             }
         });
         tried
     }
 }
 
-fn blend_ui(ui: &mut Ui, palette: &mut Palette) {
-    if let Ramp::Stops(_) = palette.ramp {
-        let before = (palette.space, if palette.space == Space::Oklch { palette.hue } else { Hue::Shorter });
-        let mut blend = before;
-        choice_ui(ui, &mut blend, &BLENDS).on_hover_text("The colour space in which stops blend");
-        if blend != before {
-            (palette.space, palette.hue) = blend;
-        }
+/// Lets a control `choose` among `BLENDS`. Only OKLCH has a use for the way round the hue.
+fn edit_blend(palette: &mut Palette, choose: impl FnOnce(&mut (Space, Hue))) {
+    let before = (palette.space, if palette.space == Space::Oklch { palette.hue } else { Hue::Shorter });
+    let mut blend = before;
+    choose(&mut blend);
+    if blend != before {
+        (palette.space, palette.hue) = blend;
     }
 }

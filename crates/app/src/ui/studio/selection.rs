@@ -3,7 +3,7 @@
 use palette::{Color, MAX_COLORS, Palette, Ramp, Stop};
 
 /// Indices into the palette's stops or colours. The last one is the one that the fields show.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Default)]
 pub struct Selection(Vec<usize>);
 
 pub fn count(palette: &Palette) -> usize {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use egui::{Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use palette::{Palette, Table};
 
-use crate::ui::fields::line;
+use crate::ui::fields::{is_entered, line};
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{bare_icon_ui, caption_ui, clicked_once, from_right, opener_ui, paint_table, popover};
 use crate::ui::{Command, theme};
@@ -111,9 +111,7 @@ impl Shelf<'_> {
                         .char_limit(scene::MAX_NAME_LENGTH)
                         .desired_width(f32::INFINITY),
                 );
-                let is_entered = name.accessible_name("Palette name").lost_focus()
-                    && ui.input(|input| input.key_pressed(egui::Key::Enter));
-                if clicked_once(&button) || is_entered {
+                if is_entered(&name.accessible_name("Palette name")) || clicked_once(&button) {
                     let name = Some(std::mem::take(self.new_name)).filter(|name| !name.trim().is_empty());
                     commands.push(
                         Change::KeepPalette { name: name.unwrap_or("mine".into()), palette: self.palette.clone() }
