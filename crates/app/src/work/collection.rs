@@ -1,21 +1,19 @@
 //! The user's presets, drafts, palettes and trash in the store, and every change to them.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use palette::Palette;
 use scene::Preset;
 
-use super::keeper::{self, fingerprint};
+use super::folders::{DRAFTS, PALETTES, PRESETS, folder_of, in_trash, out_of_trash};
+use super::keeper::fingerprint;
 use super::{Draft, Home, Keeper, Opening, PieceId, Preferences, pictures};
 use crate::input::{Input, slug};
 use crate::platform::{self, Listed, STARTING_KEY, Store};
-
-const PRESETS: &str = "presets";
-const PALETTES: &str = "palettes";
-const TRASH: &str = "trash/";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Section {
@@ -74,7 +72,7 @@ struct NamedPalette {
 #[derive(Clone)]
 pub enum Change {
     Open(String),
-    /// Puts a piece of work in the gallery: in place of what it came from, if it has a `key` there.
+    /// Puts a piece of work in the gallery: in place of the key that it `replaces`, if that still holds that preset.
     Keep {
         piece: PieceId,
         preset: Arc<Preset>,
@@ -136,8 +134,8 @@ fn new_key(folder: &str, name: &str) -> String {
     format!("{folder}/{}-{:012x}.json", slug(name), platform::entropy() >> 16)
 }
 
-fn folder_of(key: &str) -> &str {
-    key.strip_prefix(TRASH).unwrap_or(key).split('/').next().unwrap_or_default()
+fn stem_of(key: &str) -> String {
+    Path::new(key).file_stem().unwrap_or_default().display().to_string()
 }
 
 impl Collection {
@@ -150,9 +148,9 @@ impl Collection {
         let folders = match section {
             Section::BuiltIn => Vec::new(),
             Section::Mine => vec![PRESETS.into()],
-            Section::Drafts => vec![keeper::FOLDER.into()],
+            Section::Drafts => vec![DRAFTS.into()],
             Section::Palettes => vec![PALETTES.into()],
-            Section::Trash => [PRESETS, keeper::FOLDER, PALETTES].map(|folder| format!("{TRASH}{folder}")).into(),
+            Section::Trash => [PRESETS, DRAFTS, PALETTES].map(in_trash).into(),
         };
         let (mut earlier, mut known) = (self.known.remove(&section).unwrap_or_default(), HashMap::new());
         for folder in folders {
@@ -174,7 +172,7 @@ impl Collection {
             Input::new(&self.store.describe(key), self.store.read(key).await.ok().flatten().unwrap_or_default());
         let named = |preset: Preset| (preset.name.clone(), Content::Preset(Arc::new(preset)));
         let read = match folder_of(key) {
-            keeper::FOLDER => match Draft::read(&self.store, &input.bytes).await {
+            DRAFTS => match Draft::read(&self.store, &input.bytes).await {
                 Ok(draft) if draft.is_spare() && section == Section::Drafts => return None,
                 draft => draft.map(|draft| named(Arc::unwrap_or_clone(draft.document).preset)),
             },
@@ -183,8 +181,7 @@ impl Collection {
                 .map_err(Into::into),
             _ => input.preset().map(|(preset, _)| named(preset)),
         };
-        let stem = || Input::new(key, []).stem();
-        let (name, content) = read.unwrap_or_else(|error| (stem(), Content::Unreadable(format!("{error:#}"))));
+        let (name, content) = read.unwrap_or_else(|error| (stem_of(key), Content::Unreadable(format!("{error:#}"))));
         Some(Entry {
             section,
             key: key.clone(),
@@ -199,7 +196,7 @@ impl Collection {
     async fn open(&self, key: &str) -> Result<Opening> {
         self.keeper.flush().await;
         let bytes = self.store.read(key).await?.context("that is not there any more")?;
-        if folder_of(key) == keeper::FOLDER {
+        if folder_of(key) == DRAFTS {
             return Opening::stored(&self.store, key, &bytes).await;
         }
         Ok(Opening::new(Input::new(&self.store.describe(key), bytes).preset()?.0, Home::Gallery(key.into())))
@@ -217,14 +214,14 @@ impl Collection {
     async fn shift(&self, from: &str, wanted: &str) -> Result<String> {
         let is_taken = self.store.read(wanted).await.is_ok_and(|present| present.is_some());
         let (folder, name) = wanted.rsplit_once('/').unwrap_or_default();
-        let to = if is_taken { new_key(folder, &Input::new(name, []).stem()) } else { wanted.into() };
+        let to = if is_taken { new_key(folder, &stem_of(name)) } else { wanted.into() };
         self.store.rename(from, &to).await.with_context(|| format!("cannot move {}", self.store.describe(from)))?;
         Ok(to)
     }
 
     /// Holds off other windows from a draft, or says that one has it.
     async fn claim(&self, key: &str) -> Result<Option<platform::Claim>> {
-        if key.starts_with(keeper::FOLDER) {
+        if key.starts_with(DRAFTS) {
             self.keeper.flush().await;
             ensure!(
                 self.keeper.key_on_screen().as_deref() != Some(key),
@@ -263,9 +260,7 @@ impl Collection {
                 self.write(&new_key(PRESETS, &copy.name), &copy.to_file()?).await?;
             }
             Change::Rename { key, name } => {
-                if name.trim().is_empty() {
-                    bail!("A preset needs a name.");
-                }
+                ensure!(!name.trim().is_empty(), "A preset needs a name.");
                 let mut preset = self.preset(&key).await?;
                 preset.name = name.clone();
                 self.write(&key, &preset.to_file()?).await?;
@@ -277,12 +272,12 @@ impl Collection {
             }
             Change::Delete { key, name } => {
                 let _claim = self.claim(&key).await?;
-                return Ok(Some(match self.shift(&key, &format!("{TRASH}{key}")).await {
+                return Ok(Some(match self.shift(&key, &in_trash(&key)).await {
                     Ok(key) => LibraryNews::Deleted { key, name },
                     Err(error) => LibraryNews::NotDeleted { key, error },
                 }));
             }
-            Change::Restore(key) => _ = self.shift(&key, key.strip_prefix(TRASH).unwrap_or(&key)).await?,
+            Change::Restore(key) => _ = self.shift(&key, out_of_trash(&key)).await?,
             Change::DeleteForGood(key) => {
                 let _claim = self.claim(&key).await?;
                 self.store.remove(&key).await?;

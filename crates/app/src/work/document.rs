@@ -19,7 +19,7 @@ fn settings_of(layer: &Layer) -> Layer {
     settings
 }
 
-/// The layer that a `.wgsl` file's code is in: the lowest with code, or else the lowest effect.
+/// The layer that a shader file's code is in: the lowest with code, or else the lowest effect.
 pub(super) fn code_place(preset: &Preset) -> usize {
     let lowest = |is_it: fn(&Layer) -> bool| preset.layers().iter().position(is_it);
     lowest(|layer| layer.code().is_some()).or(lowest(|layer| layer.kind().takes_code())).unwrap_or(0)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -23,10 +23,16 @@ pub enum Home {
     Elsewhere,
     /// It was pasted or linked, so the draft is its only copy.
     Nowhere,
-    /// The `.json` or `.wgsl` file that it follows.
+    /// The file of JSON or code that it follows.
     File(PathBuf, Form),
     /// Its key in the user's gallery.
     Gallery(String),
+}
+
+impl Home {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path, _) = self { Some(path) } else { None }
+    }
 }
 
 /// What is shared by all the states of one piece of work.
@@ -137,6 +143,6 @@ impl Draft {
 
     /// Whether all that it holds is in a file as well.
     pub fn is_spare(&self) -> bool {
-        !self.is_work() && matches!(&self.origin.home, Home::File(path, _) if path.exists())
+        !self.is_work() && self.origin.home.file().is_some_and(Path::exists)
     }
 }

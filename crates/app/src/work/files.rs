@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use scene::Preset;
 
-use super::{Home, PieceId, Work};
+use super::{PieceId, Work};
 use crate::input::Input;
 use crate::platform::{self, Watch};
 use crate::worker::{Wake, Worker};
@@ -117,8 +117,7 @@ impl Files {
     /// Watches the work's file, and returns what has come of any job.
     pub fn follow(&mut self, work: &Work) -> Vec<FileNews> {
         let news = std::iter::from_fn(|| self.worker.receive()).flatten().collect();
-        let file =
-            if let Home::File(path, _) = &work.origin().home { Some((work.piece(), path.clone())) } else { None };
+        let file = work.origin().home.file().map(|path| (work.piece(), path.to_owned()));
         if file != self.watched {
             self.has_changed.store(true, Ordering::Relaxed);
             self.worker.send(FileJob::Watch(file.clone().map(|(_, path)| path)));

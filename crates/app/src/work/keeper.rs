@@ -13,12 +13,12 @@ use std::time::Duration;
 use scene::Preset;
 
 use super::draft::TooNew;
+use super::folders::{DAMAGED, DRAFTS};
 use super::{Draft, Home, Origin, pictures};
 use crate::input::Form;
 use crate::platform::{self, Claim, LATEST_KEY, Store};
 use crate::worker::Wake;
 
-pub const FOLDER: &str = "autosave";
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 
 pub fn fingerprint(bytes: &[u8]) -> u64 {
@@ -39,7 +39,7 @@ struct Slot {
 
 impl Slot {
     fn numbered(number: u64) -> Self {
-        Self { key: format!("{FOLDER}/{number:016x}.json"), seen: None }
+        Self { key: format!("{DRAFTS}/{number:016x}.json"), seen: None }
     }
 }
 
@@ -67,13 +67,11 @@ impl Opening {
 
     /// For what was read from `path`, or without one was pasted.
     pub fn read(preset: Preset, form: Form, path: Option<PathBuf>) -> Self {
-        Self::new(
-            preset,
-            path.map_or(
-                Home::Nowhere,
-                |path| if form == Form::Shared { Home::Elsewhere } else { Home::File(path, form) },
-            ),
-        )
+        match path {
+            None => Self::only_copy(preset),
+            Some(_) if form == Form::Shared => Self::untouched(preset),
+            Some(path) => Self::new(preset, Home::File(path, form)),
+        }
     }
 
     pub async fn stored(store: &Store, key: &str, bytes: &[u8]) -> anyhow::Result<Self> {
@@ -204,7 +202,7 @@ impl Keeper {
                     if state.queue.iter().all(|(newer, _)| *newer != piece) {
                         state.queue.insert(0, (piece, draft));
                     }
-                    failure = Some(format!("in {}: {error}", self.store.describe(FOLDER)));
+                    failure = Some(format!("in {}: {error}", self.store.describe(DRAFTS)));
                 }
             }
         }
@@ -289,7 +287,7 @@ impl Keeper {
             return Some(Opening { draft, slot: None });
         }
         let latest = serde_json::from_slice::<String>(&latest).ok();
-        let mut listed = store.list(FOLDER).await;
+        let mut listed = store.list(DRAFTS).await;
         listed.sort_by_key(|listed| std::cmp::Reverse((Some(&listed.key) == latest.as_ref(), listed.time)));
         for key in listed.into_iter().map(|listed| listed.key) {
             let Ok(Some(bytes)) = store.read(&key).await else { continue };
@@ -297,7 +295,7 @@ impl Keeper {
                 Ok(opening) => return Some(opening),
                 Err(error) if error.is::<TooNew>() => {}
                 Err(error) => {
-                    let aside = format!("damaged/{:016x}.json", platform::entropy());
+                    let aside = format!("{DAMAGED}/{:016x}.json", platform::entropy());
                     let place = store.describe(if store.rename(&key, &aside).await.is_ok() { &aside } else { &key });
                     problems.push(format!("A draft could not be read ({error:#}). It is kept as {place}."));
                 }

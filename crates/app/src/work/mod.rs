@@ -4,6 +4,7 @@ mod collection;
 mod document;
 mod draft;
 mod files;
+mod folders;
 mod keeper;
 mod library;
 mod pictures;

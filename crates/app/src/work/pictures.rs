@@ -8,11 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use scene::ArtworkFile;
 
+use super::folders::{DAMAGED, DRAFTS, PICTURES, in_trash};
 use crate::platform::{LATEST_KEY, Store};
 
-const FOLDER: &str = "pictures";
-/// Everywhere that a draft can be.
-const DRAFT_FOLDERS: [&str; 3] = ["autosave", "trash/autosave", "damaged"];
 /// A picture this new may be waiting for its draft to be written.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -21,14 +19,14 @@ pub fn name(picture: &ArtworkFile) -> String {
 }
 
 fn key(name: &str) -> String {
-    format!("{FOLDER}/{}.json", name.replace(|c: char| !c.is_ascii_hexdigit(), ""))
+    format!("{PICTURES}/{}.json", name.replace(|c: char| !c.is_ascii_hexdigit(), ""))
 }
 
 /// Writes those that are not there yet.
 pub async fn keep(store: &Store, pictures: Vec<Arc<ArtworkFile>>) -> io::Result<()> {
     let mut present = HashSet::new();
     if !pictures.is_empty() {
-        present.extend(store.list(FOLDER).await.into_iter().map(|listed| listed.key));
+        present.extend(store.list(PICTURES).await.into_iter().map(|listed| listed.key));
     }
     for picture in pictures {
         if present.insert(key(&name(&picture))) {
@@ -47,15 +45,16 @@ pub async fn read(store: &Store, name: &str) -> Result<ArtworkFile> {
 /// Removes those that no draft names. If any draft cannot be looked at, all stay.
 pub async fn sweep(store: &Store) -> io::Result<()> {
     let now = web_time::SystemTime::now().duration_since(web_time::UNIX_EPOCH).unwrap_or_default();
-    let mut unused: Vec<_> = store.list(FOLDER).await.into_iter().filter(|listed| listed.time + GRACE < now).collect();
+    let mut unused: Vec<_> =
+        store.list(PICTURES).await.into_iter().filter(|listed| listed.time + GRACE < now).collect();
     if unused.is_empty() {
         return Ok(());
     }
-    // Twice, for a draft that was moving between folders.
-    for folder in DRAFT_FOLDERS.repeat(2) {
+    // Everywhere that a draft can be, and twice, for one that was moving between folders.
+    for folder in [DRAFTS, &in_trash(DRAFTS), DAMAGED].repeat(2) {
         for draft in store.list(folder).await.into_iter().map(|listed| listed.key).chain([LATEST_KEY.into()]) {
             let text = String::from_utf8_lossy(&store.read(&draft).await?.unwrap_or_default()).into_owned();
-            unused.retain(|listed| !text.contains(listed.key[FOLDER.len() + 1..].trim_end_matches(".json")));
+            unused.retain(|listed| !text.contains(listed.key[PICTURES.len() + 1..].trim_end_matches(".json")));
         }
     }
     for listed in unused {
