@@ -42,8 +42,9 @@ impl Workbench {
             fonts::set(&mut title, name)?;
             return self.run(ctx, Command::AddLayers(vec![title]));
         }
+        self.work.edit(|document| fonts::set(&mut document.preset.layers_mut()[place], name))?;
         notices::news(ctx, format!("{name} is now the font"));
-        self.work.edit(|document| fonts::set(&mut document.preset.layers_mut()[place], name))
+        Ok(())
     }
 
     /// Asks what a loose picture is for.

@@ -3,10 +3,10 @@
 use anyhow::{Context as _, Result, bail};
 use egui::Context;
 use export::{Format, Settings};
-use scene::{Preset, share, surprise};
+use scene::{Blend, Preset, share, surprise};
 
 use super::Workbench;
-use super::transfers::{Import, Output};
+use super::transfers::{Import, Outgoing};
 use crate::input::{Form, slug};
 use crate::ui::{Action, Command, notices};
 use crate::work::{Change, Content, Entry, FileJob, Home, Opening, Section};
@@ -68,11 +68,11 @@ impl Workbench {
             Command::Recolor(colors) => self.edit_palette(|_, palette| palette.recolor(colors))?,
             Command::ExportPalette(format) => {
                 let palette = self.panels.selected(&mut self.work).palette.clone();
-                self.ask_to_save(Output::Palette(format, palette));
+                self.ask_to_save(Outgoing::Palette(format, palette));
             }
             Command::Export(settings) => {
                 let subject = self.export_subject();
-                self.ask_to_save(Output::Export(subject, settings));
+                self.ask_to_save(Outgoing::Export(subject, settings));
             }
         }
         Ok(())
@@ -106,9 +106,9 @@ impl Workbench {
             Action::Redo => self.work.redo(),
             Action::DarkToTransparent => self.work.edit(|document| {
                 let preset = &mut document.preset;
-                let solid: Vec<_> =
-                    preset.shown().into_iter().filter(|&place| preset.blend(place) == scene::Blend::Normal).collect();
-                solid.into_iter().take(1).for_each(|place| preset.layers_mut()[place].palette.dark_to_transparent());
+                if let Some(place) = preset.shown().into_iter().find(|&place| preset.blend(place) == Blend::Normal) {
+                    preset.layers_mut()[place].palette.dark_to_transparent();
+                }
             }),
             Action::Surprise | Action::SurpriseParams | Action::SurprisePalette => {
                 let place = self.panels.layers.place(self.work.preset());
@@ -125,13 +125,13 @@ impl Workbench {
             Action::ToggleCode => self.panels.toggle_code(),
             Action::ToggleTimeline => self.panels.toggle_timeline(),
             Action::ToggleLive => self.panels.live.is_open ^= true,
-            Action::ToggleOutput => (self.output.is_open, self.output.size) = (!self.output.is_open, None),
+            Action::ToggleOutput => self.output.toggle(),
             Action::Share => self.share(ctx),
             Action::Export => self.exporter.is_open = !self.exporter.is_open,
             Action::SaveFrame => {
                 let Some(frame) = self.frame() else { return Ok(()) };
                 let still = Settings { format: Format::Png, size: frame.size, ..self.preferences.export };
-                self.ask_to_save(Output::Frame(
+                self.ask_to_save(Outgoing::Frame(
                     frame.picture(),
                     still.carries(&frame.preset).then(|| frame.preset.clone()),
                 ));
@@ -157,18 +157,14 @@ impl Workbench {
         Ok(())
     }
 
-    fn ask_to_save(&self, output: Output) {
-        let own_stem = if let Home::File(path, _) = &self.work.origin().home {
-            path.file_stem().map(|stem| stem.display().to_string())
-        } else {
-            None
-        };
-        self.transfers.ask_to_save(output, &own_stem.unwrap_or_else(|| slug(&self.work.preset().name)));
+    fn ask_to_save(&self, outgoing: Outgoing) {
+        let own_stem = self.work.origin().home.file().and_then(|path| Some(path.file_stem()?.display().to_string()));
+        self.transfers.ask_to_save(outgoing, &own_stem.unwrap_or_else(|| slug(&self.work.preset().name)));
     }
 
     pub(super) fn save_as(&mut self) {
         let preset = self.work.shared();
-        self.ask_to_save(Output::Preset(self.work.piece(), preset));
+        self.ask_to_save(Outgoing::Preset(self.work.piece(), preset));
     }
 
     /// Writes only to the JSON file or the gallery card that this work came from.

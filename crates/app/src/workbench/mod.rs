@@ -103,35 +103,23 @@ fn report(ctx: &Context, result: Result<()>) {
 
 impl Workbench {
     pub fn new(ctx: &Context, start: Start) -> Self {
-        let Start {
-            uses_system,
-            sound,
-            port,
-            uses_midi,
-            has_output,
-            store,
-            keeper,
-            opening,
-            preferences,
-            problems,
-            restored_code,
-        } = start;
+        let Start { uses_system, keeper, preferences, .. } = start;
         theme::install(ctx);
         source::provide_fonts(ctx);
         gestures::install(ctx);
-        problems.into_iter().for_each(|problem| notices::error(ctx, problem));
+        start.problems.into_iter().for_each(|problem| notices::error(ctx, problem));
         let repainter = ctx.clone();
         let wake: Wake = Arc::new(move || repainter.request_repaint());
         keeper.run(wake.clone());
-        let mut work = Work::new(keeper.clone(), opening);
+        let mut work = Work::new(keeper.clone(), start.opening);
         let mut panels = Panels::new(wake.clone());
         panels.turn_to(work.preset());
         panels.is_coding = panels.selected(&mut work).code().is_some();
         let mut deck = Deck::new(wake.clone(), uses_system);
         deck.volume = preferences.volume;
         let mut remote = Remote::new(preferences.midi.clone(), wake.clone());
-        remote.mappings.is_on |= uses_midi;
-        remote.set_port(port);
+        remote.mappings.is_on |= start.uses_midi;
+        remote.set_port(start.port);
         let mut workbench = Self {
             last: LastFrame {
                 piece: work.piece(),
@@ -146,14 +134,14 @@ impl Workbench {
                 turn_time: f64::NEG_INFINITY,
                 window_seconds: 0.0,
             },
-            code_guard: CodeGuard::new(restored_code, work.preset()),
+            code_guard: CodeGuard::new(start.restored_code, work.preset()),
             work,
-            library: Library::new(store, keeper, wake.clone()),
+            library: Library::new(start.store, keeper, wake.clone()),
             files: Files::new(wake.clone()),
             preferences,
             live: Live::default(),
             show: Show::default(),
-            output: Output { is_open: has_output, ..Output::default() },
+            output: Output { is_open: start.has_output, ..Output::default() },
             remote,
             deck,
             soundtrack: Soundtrack::default(),
@@ -167,7 +155,7 @@ impl Workbench {
             shows_shortcuts: false,
             commands: Vec::new(),
         };
-        match sound {
+        match start.sound {
             Some(Asked::Tune(input)) => workbench.open_tune(input),
             Some(Asked::Live(device)) => workbench.listen(device),
             None => workbench.recall_tune(),
@@ -241,7 +229,7 @@ impl Workbench {
     /// The picture has the output's size, or else while the export dialog is open, the export's.
     fn fixed_size(&self) -> Option<effects::Size> {
         let preset = self.work.preset();
-        match self.output.size.filter(|_| self.output.is_open) {
+        match self.output.size() {
             None if self.exporter.is_open => Some(self.exporter.size(&self.preferences.export, preset)),
             of_output => preset.size.or(of_output),
         }
@@ -361,8 +349,7 @@ impl Workbench {
         let (lap, scrubs) = (self.panels.timeline.lap(&preset), self.panels.timeline.scrubs(&preset));
         let (layer, highlight, music) = (preset.layers()[place].id(), self.panels.preview.highlight, self.deck.music());
         let (view, area) = (View { layer, preset, size, highlight, music, lap, scrubs }, self.panels.picture_area);
-        let of_output = self.output.size.filter(|_| self.output.is_open);
-        let canvas = |own: Option<_>| canvas::canvas_size(ctx, area, own.or(of_output));
+        let canvas = |own: Option<_>| canvas::canvas_size(ctx, area, own.or(self.output.size()));
         self.show.request(ctx, (&mut self.live, view), &mut self.deck, canvas);
     }
 

@@ -10,7 +10,7 @@ use scene::share;
 
 use super::Workbench;
 use super::commands::LAYER_MARK;
-use super::transfers::{Arrival, Import, Output};
+use super::transfers::{Arrival, Import, Outgoing};
 use crate::input::Form;
 use crate::platform;
 use crate::ui::studio::snapped;
@@ -110,15 +110,15 @@ impl Workbench {
             Arrival::Font(name) => self.take_font(ctx, &name)?,
             Arrival::Tune(input) => self.open_tune(input),
             Arrival::Palettes(chooser) => self.edit_palette(|_, _| ()).map(|()| self.chooser = Some(chooser))?,
-            Arrival::Destination(output, path) => self.write_out(ctx, output, path)?,
+            Arrival::Destination(outgoing, path) => self.write_out(ctx, outgoing, path)?,
         }
         Ok(())
     }
 
-    fn write_out(&mut self, ctx: &Context, output: Output, path: PathBuf) -> Result<()> {
-        let is_own_file = matches!(&self.work.origin().home, Home::File(own, _) if platform::is_same_file(own, &path));
+    fn write_out(&mut self, ctx: &Context, outgoing: Outgoing, path: PathBuf) -> Result<()> {
+        let is_own_file = self.work.origin().home.file().is_some_and(|own| platform::is_same_file(own, &path));
         ensure!(
-            !is_own_file || matches!(output, Output::Preset(..)),
+            !is_own_file || matches!(outgoing, Outgoing::Preset(..)),
             "{} is this work's own file. Use another name.",
             path.display()
         );
@@ -128,20 +128,20 @@ impl Workbench {
             "{} is the tune. Use another name.",
             path.display()
         );
-        match output {
-            Output::Preset(piece, preset) => self.files.send(FileJob::Save { piece, preset, path, expected: None }),
-            Output::Frame(picture, preset) => {
+        match outgoing {
+            Outgoing::Preset(piece, preset) => self.files.send(FileJob::Save { piece, preset, path, expected: None }),
+            Outgoing::Frame(picture, preset) => {
                 self.files.send(FileJob::Write {
                     path,
                     make: Box::new(move || Ok(export::still(&picture, preset.as_deref())?)),
                 });
             }
-            Output::Palette(format, palette) => {
+            Outgoing::Palette(format, palette) => {
                 let written = format.write(&palette, &path.file_stem().unwrap_or_default().to_string_lossy());
                 tell_notes(ctx, written.notes);
                 self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.bytes)) });
             }
-            Output::Export(subject, settings) => {
+            Outgoing::Export(subject, settings) => {
                 self.exporter.start(subject, settings, self.preferences.has_atlas, path)
             }
         }
@@ -174,7 +174,7 @@ impl Workbench {
             LibraryNews::Opened(opening) => self.work.open(opening),
             LibraryNews::Kept { piece, preset, key } => {
                 notices::news(ctx, "Kept in your gallery");
-                if piece != self.work.piece() || !matches!(self.work.origin().home, Home::File(..)) {
+                if piece != self.work.piece() || self.work.origin().home.file().is_none() {
                     self.work.mark_saved(piece, preset, Home::Gallery(key));
                 }
             }

@@ -16,11 +16,22 @@ use crate::work::{Entry, Home, Section};
 #[derive(Default)]
 pub struct Output {
     pub is_open: bool,
-    /// In pixels, once it has opened.
-    pub size: Option<Size>,
+    /// In pixels, as it was last painted.
+    pub painted_size: Option<Size>,
     /// The names of the monitors, and the one that is chosen. An empty name is a window.
     pub monitors: Vec<String>,
     pub monitor: String,
+}
+
+impl Output {
+    pub fn toggle(&mut self) {
+        (self.is_open, self.painted_size) = (!self.is_open, None);
+    }
+
+    /// While it is open, once it has been painted.
+    pub fn size(&self) -> Option<Size> {
+        self.painted_size.filter(|_| self.is_open)
+    }
 }
 
 impl Workbench {

@@ -34,7 +34,7 @@ pub enum Import {
 }
 
 /// What to save, as it was when that was asked for. A system dialog leaves the window in use.
-pub enum Output {
+pub enum Outgoing {
     Preset(PieceId, Arc<Preset>),
     Palette(&'static palette::files::Format, Palette),
     /// With the preset, if the picture is to carry it.
@@ -83,7 +83,11 @@ impl Import {
     }
 }
 
-impl Output {
+impl Outgoing {
+    fn to(self, path: PathBuf) -> Message {
+        Message::Arrived(Ok(Arrival::Destination(self, path.clone())), Some(path))
+    }
+
     fn title_and_ending(&self) -> (&'static str, &'static str) {
         match self {
             Self::Preset(..) => ("Save the preset", "json"),
@@ -105,13 +109,13 @@ pub enum Arrival {
     Font(String),
     Tune(Input),
     /// Where something is to go.
-    Destination(Output, PathBuf),
+    Destination(Outgoing, PathBuf),
 }
 
 /// What a path is being asked for.
 enum Question {
     Open(Import),
-    Save(Output),
+    Save(Outgoing),
 }
 
 enum Message {
@@ -165,10 +169,13 @@ impl Transfers {
     }
 
     /// `stem` is the name to suggest.
-    pub fn ask_to_save(&self, output: Output, stem: &str) {
-        let (uses_system, (title, ending)) = (self.uses_system, output.title_and_ending());
-        let number =
-            if matches!(output, Output::Export(_, Settings { format: Format::Sequence, .. })) { "-%04d" } else { "" };
+    pub fn ask_to_save(&self, outgoing: Outgoing, stem: &str) {
+        let (uses_system, (title, ending)) = (self.uses_system, outgoing.title_and_ending());
+        let number = if matches!(outgoing, Outgoing::Export(_, Settings { format: Format::Sequence, .. })) {
+            "-%04d"
+        } else {
+            ""
+        };
         let suggestion = self.folder.join(format!("{stem}{number}.{ending}"));
         self.spawn(async move || {
             match if uses_system { platform::ask_to_save(title, &suggestion).await } else { Answer::NoDialog } {
@@ -176,13 +183,9 @@ impl Transfers {
                     let path = with_ending(chosen.clone(), ending);
                     // The system's dialog asked about replacing only the name as it was typed.
                     let is_agreed = export::existing_outputs(&path).iter().all(|replaced| *replaced == chosen);
-                    Some(if is_agreed {
-                        Message::Arrived(Ok(Arrival::Destination(output, path.clone())), Some(path))
-                    } else {
-                        Message::Prompt(Question::Save(output), path)
-                    })
+                    Some(if is_agreed { outgoing.to(path) } else { Message::Prompt(Question::Save(outgoing), path) })
                 }
-                Answer::NoDialog => Some(Message::Prompt(Question::Save(output), suggestion)),
+                Answer::NoDialog => Some(Message::Prompt(Question::Save(outgoing), suggestion)),
                 Answer::Cancelled => None,
             }
         });
@@ -239,9 +242,7 @@ impl Transfers {
             (Some((Question::Open(import), _)), Answer::Chosen(path)) => {
                 self.spawn(async move || Some(import.read(Input::file(&path))));
             }
-            (Some((Question::Save(output), _)), Answer::Chosen(path)) => {
-                self.mail()(Message::Arrived(Ok(Arrival::Destination(output, path.clone())), Some(path)))
-            }
+            (Some((Question::Save(outgoing), _)), Answer::Chosen(path)) => self.mail()(outgoing.to(path)),
             _ => {}
         }
     }
@@ -256,7 +257,7 @@ impl Transfers {
             Message::Prompt(question, start) => {
                 let (title, ending) = match &question {
                     Question::Open(import) => (import.title(), None),
-                    Question::Save(output) => (output.title_and_ending().0, Some(output.title_and_ending().1)),
+                    Question::Save(outgoing) => (outgoing.title_and_ending().0, Some(outgoing.title_and_ending().1)),
                 };
                 self.prompt = Some((question, PathPrompt::new(title, &start, ending)));
             }

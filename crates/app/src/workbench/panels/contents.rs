@@ -16,7 +16,7 @@ use crate::ui::studio::{Shown, Usage};
 use crate::ui::top_bar::{self, Status};
 use crate::ui::widgets::{add_button_ui, caption_ui, from_right, padded, popover};
 use crate::ui::{Command, canvas, notices, placing, theme, transport};
-use crate::work::{Home, Section};
+use crate::work::Section;
 
 fn pulse(live: &Live) -> Pulse {
     let silence = Pulse { signals: Signals::default(), tempo: effects::USUAL_TEMPO };
@@ -30,7 +30,7 @@ impl Panels {
         Desk { work, site, has_output, commands, .. }: &mut Desk,
         is_compact: bool,
     ) {
-        let path = if let Home::File(path, _) = &work.origin().home { Some(path.display().to_string()) } else { None };
+        let path = work.origin().home.file().map(|path| path.display().to_string());
         let status = Status {
             can_undo: work.can_undo(),
             can_redo: work.can_redo(),

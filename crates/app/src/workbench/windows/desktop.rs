@@ -124,7 +124,7 @@ fn output_ui(ui: &mut Ui, workbench: &mut Workbench) {
         ctx.request_repaint_of(ViewportId::ROOT);
     }
     workbench.commands.extend(commands);
-    workbench.output.size = Some(canvas::canvas_size(ctx, area, None));
+    workbench.output.painted_size = Some(canvas::canvas_size(ctx, area, None));
     workbench.receive_pictures(ctx);
     workbench.carry_on(ctx, false);
     ui.painter().rect_filled(area, 0.0, Color32::BLACK);

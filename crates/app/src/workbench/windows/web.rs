@@ -42,7 +42,7 @@ impl Windows {
         }
         let sides = self.popup.as_ref().map(Popup::clear).unwrap_or_default();
         let (Some(popup), &[width, height]) = (&self.popup, &sides[..]) else { return output.is_open = false };
-        output.size = Some(Size::clamped(width as usize, height as usize));
+        output.painted_size = Some(Size::clamped(width as usize, height as usize));
         for (frame, share) in self.workbench.mix(ctx.time()) {
             popup.add(frame.image.as_raw(), frame.size.width(), share);
         }
