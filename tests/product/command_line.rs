@@ -104,6 +104,15 @@ fn without_a_display_or_a_driver_it_says_what_to_do() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_player_takes_a_built_in_name_before_a_folder() {
+    let folder = Folder::new();
+    folder.write("fire/notes.txt", "");
+    assert_refused(&folder.run("play ./fire"), 1, "nothing to play");
+    assert_refused(&folder.run("play fire"), 1, "there is no display");
+}
+
+#[test]
 #[ignore = "needs Mesa's GL driver"]
 fn feedback_on_an_old_gl_is_right_or_refused() {
     let folder = Folder::new();

@@ -11,12 +11,14 @@ use scene::Preset;
 use super::args::{Changes, Play};
 use super::resolve::{self, Resolved};
 use super::warn;
+use crate::input::CODE_ENDINGS;
 use crate::player::{Item, Playlist};
 use crate::{builtin, platform};
 
 /// Watching would take a handle for each file, and miss those on other machines.
 const LOOK_EVERY: Duration = Duration::from_millis(400);
-const ENDINGS: [&str; 8] = ["json", "wgsl", "glsl", "frag", "fs", "png", "apng", "gif"];
+/// Besides those of code.
+const ENDINGS: [&str; 4] = ["json", "png", "apng", "gif"];
 
 /// When a file was written, and its length.
 type Stamp = Option<(SystemTime, u64)>;
@@ -32,7 +34,7 @@ struct Reader {
 impl Reader {
     /// The whole list, if anything in it has changed.
     fn refresh(&mut self) -> Option<Vec<Item>> {
-        let listed = |argument: &PathBuf| presets_in(argument).unwrap_or_else(|_| vec![argument.clone()]);
+        let listed = |argument: &PathBuf| presets_in(argument).unwrap_or_else(|| vec![argument.clone()]);
         let (paths, mut before): (Vec<_>, _) = (self.arguments.iter().flat_map(listed).collect(), self.known.clone());
         let (mut has_changed, mut known) = (false, HashMap::new());
         for path in &paths {
@@ -75,13 +77,14 @@ pub fn open(args: &Play) -> Result<Playlist> {
     Ok(playlist)
 }
 
-/// By name.
-fn presets_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+/// In order of name, if the argument is a folder. A built-in name wins over that.
+fn presets_in(argument: &Path) -> Option<Vec<PathBuf>> {
     let is_preset = |path: &PathBuf| {
-        path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        let ending = path.extension().unwrap_or_default();
+        ENDINGS.iter().chain(&CODE_ENDINGS).any(|known| ending.eq_ignore_ascii_case(known))
     };
-    let entries = folder.read_dir()?;
+    let entries = argument.read_dir().ok().filter(|_| builtin::preset(&argument.to_string_lossy()).is_none())?;
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(is_preset).collect();
     paths.sort();
-    Ok(paths)
+    Some(paths)
 }

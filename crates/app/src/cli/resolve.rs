@@ -34,7 +34,7 @@ pub struct Resolved {
 }
 
 impl Resolved {
-    pub fn name(&self) -> &str {
+    fn name(&self) -> &str {
         &self.sources[0].name
     }
 
@@ -66,7 +66,7 @@ impl Resolved {
     }
 
     /// `overlays` are the presets that `changes` name, read beforehand since standard input can be read only once.
-    pub fn apply(&mut self, changes: &Changes, overlays: &[Self]) -> Result<()> {
+    fn apply(&mut self, changes: &Changes, overlays: &[Self]) -> Result<()> {
         let preset = &mut self.preset;
         for overlay in overlays {
             preset.insert(preset.layers().len(), overlay.preset.layers()).context("--over")?;

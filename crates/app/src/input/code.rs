@@ -9,8 +9,6 @@ use scene::{Kind, Preset};
 
 use super::Input;
 
-pub const ENDINGS: [&str; 4] = ["wgsl", "glsl", "frag", "fs"];
-
 /// Only an ordinary file in the shader's own folder, so that a stranger's shader can reach no other.
 fn beside(input: &Input, name: &Path) -> Option<Input> {
     let path = input.path.as_ref()?.with_file_name(name.file_name().filter(|plain| *plain == name)?);

@@ -22,6 +22,7 @@ const MOST_BYTES_READ: usize = 2 * MAX_PRESET_BYTES;
 /// Enough for an uncompressed picture of 100 megapixels.
 const MOST_MEDIA_BYTES: usize = 512 << 20;
 
+pub const CODE_ENDINGS: [&str; 4] = ["wgsl", "glsl", "frag", "fs"];
 const SOUND_ENDINGS: [&str; 11] = ["wav", "flac", "mp3", "ogg", "oga", "opus", "m4a", "mod", "xm", "s3m", "it"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -76,21 +77,24 @@ impl Input {
         Path::new(&self.name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
+    fn is_named_as_code(&self) -> bool {
+        CODE_ENDINGS.contains(&&*self.ending())
+    }
+
     /// Its name without the folder.
     pub fn file_name(&self) -> String {
         Path::new(&self.name).file_name().unwrap_or_default().display().to_string()
     }
 
-    pub fn stem(&self) -> String {
+    fn stem(&self) -> String {
         Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     fn form(&self, text: &str) -> Option<Form> {
-        let is_named_as_code = code::ENDINGS.contains(&&*self.ending());
         // A preset's code looks like code too.
         if shadertoy::is_in(text) && !text.contains("\"effect\":") {
             Some(Form::Shared)
-        } else if text.trim_start().starts_with('{') || text.contains("\"effect\":") && !is_named_as_code {
+        } else if text.trim_start().starts_with('{') || text.contains("\"effect\":") && !self.is_named_as_code() {
             Some(Form::Json)
         } else if self.ending() == "wgsl" || text.contains("fn pixel") || Language::of(text).is_some() {
             Some(Form::Code)
@@ -168,8 +172,7 @@ impl Input {
         ensure!(self.bytes.len() < MOST_BYTES_READ, "a preset can be at most 16 MB");
         let (text, is_malformed) = palette::decode_text(&self.bytes);
         let text = unfenced(&text);
-        let form =
-            self.form(text).unwrap_or(if code::ENDINGS.contains(&&*self.ending()) { Form::Code } else { Form::Json });
+        let form = self.form(text).unwrap_or(if self.is_named_as_code() { Form::Code } else { Form::Json });
         let preset = match form {
             Form::Shared if shadertoy::is_in(text) => shadertoy::read(text)?,
             Form::Shared => return Ok((share::decode(text)?, form)),
