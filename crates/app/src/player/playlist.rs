@@ -88,10 +88,12 @@ impl Playlist {
         self.order.iter().position(|&own| own == place).map(|turn| self.turn = turn).is_some()
     }
 
+    /// For a file's name without its ending, or else a preset's name, or else a path.
     pub fn place_of(&self, name: &str) -> Option<usize> {
         let stem = |key: &str| std::path::Path::new(key).file_stem().unwrap_or_default().display().to_string();
-        let has_stem = |item: &Item| is_called(&stem(&item.key), &stem(name));
-        self.items.iter().position(has_stem).or(self.items.iter().position(|item| is_called(&item.preset.name, name)))
+        let by_stem = |wanted: &str| self.items.iter().position(|item| is_called(&stem(&item.key), wanted));
+        let by_name = || self.items.iter().position(|item| is_called(&item.preset.name, name));
+        by_stem(name).or_else(by_name).or_else(|| by_stem(&stem(name)))
     }
 }
 
@@ -109,6 +111,14 @@ mod tests {
         let seen = walk(&mut list, &[0, 1, 1, -1, -1]);
         assert_eq!((&seen[0], &seen[1]), (&seen[4], &seen[3]));
         assert!(walk(&mut list, &[1; 200]).windows(2).all(|pair| pair[0] != pair[1]));
+    }
+
+    #[test]
+    fn a_dot_in_a_name_is_not_taken_for_an_ending() {
+        let item = |key: &str| Item { key: key.into(), ..whole_gallery().remove(0) };
+        let list = Playlist::new(["show/intro.json", "show/intro.2.json"].map(item).into(), false);
+        let places = ["intro", "intro.json", "intro.2", "mine/intro.2.json"].map(|name| list.place_of(name));
+        assert_eq!(places, [0, 0, 1, 1].map(Some));
     }
 
     #[test]
