@@ -137,8 +137,8 @@ export async function write(key, text) {
   if (key === LATEST_KEY) {
     sessionStorage.removeItem(PREFIX + key);
     if (text.length < 1e6) sessionStorage.setItem(PREFIX + key, text);
-  } else if (key.includes("/") && !hasAskedToPersist) {
-    // Some browsers ask the visitor, so it waits until there is work to keep.
+  } else if (key.includes("/") && !hasAskedToPersist && navigator.userActivation?.hasBeenActive !== false) {
+    // Some browsers ask the visitor, so it waits for work of their own. A link's draft is written before they touch the page.
     hasAskedToPersist = true;
     void navigator.storage?.persist?.();
   }
