@@ -1,4 +1,4 @@
-//! Nothing is lost in drafts. Each test is a way in which work once was.
+//! Nothing is lost in drafts. Each test is a way in which work could be.
 
 use demolab::work::Opening;
 use egui::{Event, Key, Modifiers, ViewportCommand, ViewportEvent};

@@ -12,19 +12,10 @@ pub const RATE: u32 = 22_050;
 
 pub fn wav(seconds: f64, sample: impl Fn(f64) -> f64) -> Vec<u8> {
     let count = (seconds * f64::from(RATE)) as u32;
-    let header = [
-        0x4646_4952,
-        36 + 4 * count,
-        0x4556_4157,
-        0x2074_6d66,
-        16,
-        0x1_0003,
-        RATE,
-        4 * RATE,
-        0x20_0004,
-        0x6174_6164,
-        4 * count,
-    ];
+    let [riff, wave, fmt, data] = [*b"RIFF", *b"WAVE", *b"fmt ", *b"data"].map(u32::from_le_bytes);
+    // Each is two halves: format 3 and one channel, and 4 bytes a frame and 32 bits a sample.
+    let (mono_floats, sizes) = (0x1_0003, 0x20_0004);
+    let header = [riff, 36 + 4 * count, wave, fmt, 16, mono_floats, RATE, 4 * RATE, sizes, data, 4 * count];
     let samples = (0..count).map(|i| (sample(f64::from(i) / f64::from(RATE)) as f32).to_le_bytes());
     header.map(u32::to_le_bytes).into_iter().chain(samples).flatten().collect()
 }

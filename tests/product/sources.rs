@@ -60,19 +60,18 @@ fn a_logo_is_the_same_however_it_was_saved() {
     assert!((98..=102).contains(&columns(&expected).iter().filter(|&&count| count > 0).count()));
     let path = r#"<path d="M30 20H110V45H55V60H90V80H55V120H30Z"/></svg>"#;
     for (name, file) in [
-        ("really a jpeg.png", saved(&logo([200, 0, 0, 255], [255; 4]), ImageFormat::Jpeg)),
-        ("on black.WEBP", saved(&logo([255, 160, 0, 255], [0, 0, 0, 255]), ImageFormat::WebP)),
+        ("really-a-jpeg.png", saved(&logo([200, 0, 0, 255], [255; 4]), ImageFormat::Jpeg)),
+        ("on-black.WEBP", saved(&logo([255, 160, 0, 255], [0, 0, 0, 255]), ImageFormat::WebP)),
         ("pale.bmp", saved(&logo([225, 225, 225, 255], [255; 4]), ImageFormat::Bmp)),
         ("faint.png", saved(&logo([255, 255, 255, 90], CLEAR), ImageFormat::Png)),
-        ("no ending", saved(&logo([255; 4], CLEAR), ImageFormat::Gif)),
+        ("no-ending", saved(&logo([255; 4], CLEAR), ImageFormat::Gif)),
         ("card.png", saved(&edged(logo([0, 0, 0, 250], [255, 255, 255, 250]), CLEAR), ImageFormat::Png)),
         ("tight.png", saved(&logo([0, 0, 0, 255], [255; 4]).crop_imm(30, 20, 80, 100), ImageFormat::Png)),
         ("framed.png", saved(&edged(logo([0, 0, 0, 255], [255; 4]), [230, 230, 230, 255]), ImageFormat::Png)),
         ("phone.jpg", from_a_phone()),
         ("drawn.txt", format!("\u{feff}\r\n<?xml version=\"1.0\"?>\r\n{SVG}{path}").into()),
     ] {
-        let name = name.replace(' ', "-");
-        folder.write(&name, file);
+        folder.write(name, file);
         let wrong =
             inked(&folder, &format!("title --image {name}")).iter().zip(&expected).filter(|(a, b)| a != b).count();
         assert!(wrong < 500, "{name}: {wrong} pixels");

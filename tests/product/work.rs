@@ -27,7 +27,7 @@ fn save_writes_only_to_the_file_that_the_work_came_from() {
     window.until_shown("b.json");
     assert_eq!(folder.show("b.json").layers()[0].kind().name(), "smoke");
 
-    window.key(Modifiers::COMMAND, Key::Z);
+    window.undo();
     window.fill("decay value", "2");
     save(&mut window);
     window.until("it saved", |window| !window.0.state().work.is_edited());
@@ -72,7 +72,7 @@ fn a_file_that_changes_reloads_or_asks() {
         window.click(answer);
         assert_eq!(window.number("decay"), expected);
     }
-    window.key(Modifiers::COMMAND, Key::Z);
+    window.undo();
     assert_eq!(window.number("decay"), 3.0);
 }
 

@@ -32,6 +32,7 @@ impl State {
     }
 }
 
+/// Beats a minute for the seconds from pulse to pulse. It is its own inverse.
 fn tempo(period: f64) -> f64 {
     60.0 / (period * PULSES_A_BEAT as f64)
 }
