@@ -168,7 +168,9 @@ test("a paused fire that is resized at 8192 rows is still one fire", async () =>
     for (const [side, pixels] of /** @type {const} */ ([[CANVAS_HEIGHT, 8192], [CANVAS_WIDTH, 1600]])) {
       await page.waitForTimeout(1000);
       await press(page, side);
+      await page.waitForFunction(() => document.activeElement?.tagName === "INPUT");
       await page.keyboard.type(`${pixels}\n`, { delay: 100 });
+      await page.waitForFunction(() => document.activeElement?.tagName !== "INPUT");
     }
     await page.keyboard.press("Escape");
     const cyanShare = (/** @type {Buffer} */ rgba) => rgba.filter((green, i) => i % 4 === 1 && green > 250).length / (rgba.length / 4);

@@ -111,6 +111,18 @@ test("reloads while code is starting are no crash", async () => {
   });
 });
 
+test("simple code runs on a page that is slow to answer", async () => {
+  await visit(WEBGL, {}, async (page, address) => {
+    await page.addInitScript(() => {
+      const later = window.setTimeout;
+      Object.assign(window, { setTimeout: (/** @type {() => void} */ call, wait = 700) => later(call, wait) });
+    });
+    const preset = { effect: "blank", code: ["fn pixel(p: vec2f) -> f32 { return 1.0; }"], palette: { colors: ["black", "blue"] } };
+    await page.goto(address + fragment(preset));
+    await see(page, "the code's picture", isBlue);
+  });
+});
+
 test("a lost WebGL context starts the page again, with the work", async () => {
   await visit(WEBGL, {}, async (page, address) => {
     await openBlueFire(page, address);

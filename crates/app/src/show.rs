@@ -180,7 +180,6 @@ impl Show {
             live.request(ctx, view, clock.filter(|_| leader == Some(place)));
         }
         let is_in_step = leader.is_none() || view.lap.is_none() && front.playback.pace() == playback.pace();
-        front.is_awaited = leader.is_some() && !self.is_held;
         front.request(ctx, view, clock.filter(|_| is_in_step));
         if self.has_begun() && !self.behind.is_empty() {
             ctx.request_repaint_after_secs(1.0 / 60.0);
@@ -212,7 +211,7 @@ mod tests {
     use super::*;
 
     /// Asks for a picture at `time`, and takes it for one that a slow machine has not finished warming up.
-    fn draw_unready(ctx: &Context, time: f64, show: &mut Show, front: &mut Live, deck: &mut Deck) -> u64 {
+    fn draw_unready(ctx: &Context, time: f64, show: &mut Show, front: &mut Live, deck: &mut Deck) {
         let preset = Arc::new(scene::Preset::from_json(r#"{"effect": "plasma"}"#).unwrap());
         let (size, layer) = (Size::clamped(8, 8), preset.layers()[0].id());
         let view = View { preset, size, layer, highlight: None, music: None, lap: None, scrubs: false };
@@ -222,23 +221,18 @@ mod tests {
             std::thread::yield_now();
         }
         ctx.end_pass().textures_delta.clear();
-        let frame = front.frame.as_mut().unwrap();
-        frame.is_ready = false;
-        frame.tick
+        front.frame.as_mut().unwrap().is_ready = false;
     }
 
     #[test]
-    fn the_first_preset_shows_while_it_warms_up_and_a_slow_next_one_stops_its_clock_to_catch_up() {
+    fn only_the_first_preset_shows_while_it_warms_up() {
         let (ctx, mut deck) = (Context::default(), Deck::new(Arc::new(|| {}), true));
         let (mut show, mut front) = (Show::default(), Live::default());
-        show.make_way(&mut front);
-        let ticks = [0.0, 0.5].map(|time| draw_unready(&ctx, time, &mut show, &mut front, &mut deck));
-        assert_eq!(ticks[1] - ticks[0], 30);
-        assert!(show.cue(0.5, &mut front, &mut deck, Transition::CUT));
-
-        show.make_way(&mut front);
-        let ticks = [1.0, 1.5, 2.5].map(|time| draw_unready(&ctx, time, &mut show, &mut front, &mut deck));
-        assert_eq!([ticks[1] - ticks[0], ticks[2] - ticks[1]], [30, 0]);
-        assert!(!show.cue(2.5, &mut front, &mut deck, Transition::CUT));
+        let have_begun = [0.0, 1.0].map(|time| {
+            show.make_way(&mut front);
+            draw_unready(&ctx, time, &mut show, &mut front, &mut deck);
+            show.cue(time, &mut front, &mut deck, Transition::CUT)
+        });
+        assert_eq!(have_begun, [true, false]);
     }
 }

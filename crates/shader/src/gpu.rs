@@ -18,11 +18,17 @@ const MOST_IDLE: usize = 2;
 pub struct Deadline {
     started: Instant,
     patience: Duration,
+    excused: Duration,
 }
 
 impl Deadline {
     pub fn after(patience: Duration) -> Self {
-        Self { started: Instant::now(), patience }
+        Self { started: Instant::now(), patience, excused: Duration::ZERO }
+    }
+
+    /// Leaves out time that the work is not to blame for.
+    pub fn excuse(&mut self, time: Duration) {
+        self.excused += time;
     }
 
     pub fn error(&self) -> CodeError {
@@ -31,7 +37,7 @@ impl Deadline {
     }
 
     pub fn check(&self) -> Result<(), CodeError> {
-        if self.started.elapsed() > self.patience { Err(self.error()) } else { Ok(()) }
+        if self.started.elapsed().saturating_sub(self.excused) > self.patience { Err(self.error()) } else { Ok(()) }
     }
 }
 
@@ -157,5 +163,14 @@ impl Gpu {
 
     pub async fn finish_work(&self, deadline: Deadline) -> Result<(), CodeError> {
         self.wait_for(deadline, |done| self.queue.on_submitted_work_done(done)).await
+    }
+
+    /// How much of a wait may be no work at all, found by waiting for nothing. A busy browser takes several of its
+    /// frames to answer, and seldom as many twice, so this errs on the long side.
+    pub async fn lag(&self) -> Result<Duration, CodeError> {
+        let started = Instant::now();
+        self.queue.submit([]);
+        self.finish_work(Deadline::after(Duration::MAX)).await?;
+        Ok(2 * started.elapsed())
     }
 }

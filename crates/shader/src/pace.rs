@@ -50,11 +50,34 @@ impl Pace {
         self.queued > MOST_QUEUED
     }
 
-    /// Learns from a wait that has just ended.
-    pub fn waited(&mut self) {
-        let room = STRIP_TIME.div_duration_f64(self.spent + self.since.elapsed());
+    /// Whether the wait that has just ended was too long. If so, it is worth finding out how much of it was lag.
+    pub fn is_late(&self) -> bool {
+        self.spent + self.since.elapsed() > STRIP_TIME
+    }
+
+    /// Learns from the last wait. Smaller strips would not shorten its `lag`, and only have it come more often.
+    pub fn waited(&mut self, lag: Duration) {
+        let room = STRIP_TIME.div_duration_f64((self.spent + self.since.elapsed()).saturating_sub(lag));
         let allowed =
             ((self.started as f64 * room.min(16.0)) as usize).max(if room > 1.0 { self.allowed } else { self.least });
         *self = Self { allowed, started: 0, queued: 0, spent: Duration::ZERO, since: Instant::now(), ..*self };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_shrink_for_slow_work_and_not_for_lag() {
+        let rows_after = |lag| {
+            let mut pace = Pace::new(256, Duration::from_secs(1));
+            (pace.allowed, pace.spent) = (100_000, Duration::from_secs(400));
+            assert_eq!(pace.book(100, 9000), 1000);
+            assert!(pace.is_late());
+            pace.waited(lag);
+            pace.book(100, 9000)
+        };
+        assert_eq!([Duration::ZERO, Duration::from_secs(800)].map(rows_after), [2, 9000]);
     }
 }

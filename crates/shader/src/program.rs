@@ -142,11 +142,12 @@ impl Program {
         uniforms.fuel = fuel;
         (0..passes).for_each(|pass| self.prepare(gpu, &mut canvas, pass, uniforms)(gpu, None));
         gpu.finish_work(deadline).await?;
+        let time = started.elapsed().saturating_sub(gpu.lag().await?);
         // Even a device that did hundreds of such probes at once would not be done in time.
-        if started.elapsed() > patience / 8 && moment.size.area() > 64 * PROBE_SIDE * PROBE_SIDE {
+        if time > patience / 8 && moment.size.area() > 64 * PROBE_SIDE * PROBE_SIDE {
             return Err(deadline.error());
         }
-        self.pace = Pace::new(PROBE_SIDE * PROBE_SIDE, started.elapsed());
+        self.pace = Pace::new(PROBE_SIDE * PROBE_SIDE, time);
         Ok(())
     }
 
@@ -156,7 +157,7 @@ impl Program {
         canvas: &mut Canvas,
         (moment, field): (&Moment, &Field),
         picture: Option<&mut Coded>,
-        deadline: Deadline,
+        mut deadline: Deadline,
     ) -> Result<(), CodeError> {
         self.pace.begin_tick();
         let uniforms = self.begin(gpu, canvas, moment, field)?;
@@ -171,7 +172,8 @@ impl Program {
             let (width, height, mut top) = (texture.shape.size.width(), texture.shape.size.height(), 0);
             while top < height {
                 if self.pace.is_full() {
-                    gpu.finish_work(deadline).await.map(|()| self.pace.waited())?;
+                    gpu.finish_work(deadline).await?;
+                    deadline.excuse(self.learn_pace(gpu).await?);
                 }
                 deadline.check()?;
                 let rows = top..top + self.pace.book(width, height - top);
@@ -186,8 +188,15 @@ impl Program {
             None if self.pace.queue() => gpu.finish_work(deadline).await?,
             None => return Ok(()),
         }
-        self.pace.waited();
-        Ok(())
+        self.learn_pace(gpu).await.map(drop)
+    }
+
+    /// After a wait. Returns the time that went on lag.
+    async fn learn_pace(&mut self, gpu: &Gpu) -> Result<Duration, CodeError> {
+        let started = Instant::now();
+        let lag = if self.pace.is_late() { gpu.lag().await? + started.elapsed() } else { Duration::ZERO };
+        self.pace.waited(lag);
+        Ok(lag)
     }
 
     async fn fetch(

@@ -107,13 +107,14 @@ impl Engine {
             thumbnail: (views.len() > 1).then(|| thumbnail(view, layer, &picture)).flatten(),
             time,
         });
+        let (heard, signals) = renderer.heard();
         Frame {
             preset: preset.clone(),
             tick: renderer.now(),
             size: *size,
-            signals: renderer.heard().1,
-            tempo: renderer.heard().0.tempo,
-            beats: renderer.heard().0.beats,
+            signals,
+            tempo: heard.tempo,
+            beats: heard.beats,
             image: paint_reusing(&mut self.images, &picture),
             histogram: field.as_deref().map_or([0; 256], histogram),
             highlight: field.as_deref().zip(request.view.highlight).map(|(field, index)| highlight(field, index)),
@@ -187,6 +188,10 @@ async fn advance(renderer: &mut Renderer<Shader>, request: &Request) {
         let share = path.len().div_ceil(left as usize);
         path.by_ref().take(share).for_each(|&(at, is_pressed)| renderer.point(layer, at, is_pressed));
         renderer.tick().await;
+        // So that it gains on the clock even where the passing ticks alone would take all the time.
+        if renderer.is_behind() {
+            renderer.catch_up().await;
+        }
         if let Some(lap) = request.view.lap.as_ref().filter(|lap| !keeps_time && renderer.now() >= lap.end) {
             renderer.seek(lap.start);
         }
@@ -241,4 +246,23 @@ fn histogram(field: &Field) -> [u32; 256] {
         row.iter().step_by(row.len().div_ceil(SAMPLES_A_SIDE)).for_each(|&index| counts[usize::from(index)] += 1);
     }
     counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_preset_warms_up_even_if_more_ticks_pass_than_there_is_time_for() {
+        let (preset, mut engine) = (Arc::new(Preset::from_json(r#"{"effect": "fire"}"#).unwrap()), Engine::default());
+        let (size, layer) = (Size::clamped(8, 8), preset.layers()[0].id());
+        let view = View { preset, size, layer, highlight: None, music: None, lap: None, scrubs: false };
+        let mut is_ready_after = |turn| {
+            let (restart, advance) = ((turn == 0).then_some(HEAD_START), Advance::By(u32::MAX.into()));
+            let (view, pointer) = (view.clone(), Vec::new());
+            let request = Request { view, restart, seek: None, loads_code: true, is_paused: false, advance, pointer };
+            pollster::block_on(engine.serve(request)).is_ready
+        };
+        assert!((0..=HEAD_START / 2).any(&mut is_ready_after));
+    }
 }

@@ -25,8 +25,6 @@ const TYPING_PAUSE: f64 = 0.2;
 const LATE_POLL: f64 = 0.009;
 /// A restart waits this many seconds for the last picture, and then leaves its engine to finish alone.
 const LONGEST_HOLD_UP: f64 = 0.15;
-/// In seconds. After this, the ticks that pass take most of the time that catching up needs.
-const LONG_WARM_UP: f64 = 1.0;
 /// In bytes. A picture that needs more is not played without asking.
 const USUAL_ALLOWANCE: u64 = 1 << 30;
 const SHARP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
@@ -61,11 +59,8 @@ pub struct Live {
     /// The bytes that it may take, and those that the last view would have taken if that was more.
     pub allowance: u64,
     pub refused: Option<u64>,
-    /// Whether an audience waits for it. A long warm-up then goes before keeping its place in the bar.
-    pub is_awaited: bool,
     /// Started by a restart, which is also the way back if it ever stops.
     engine: Option<Worker<Request, Frame>>,
-    restarted_at: f64,
     asked_at: f64,
     pace: Pace,
     shown: Option<View>,
@@ -93,9 +88,7 @@ impl Default for Live {
             textures: Textures::default(),
             allowance: USUAL_ALLOWANCE,
             refused: None,
-            is_awaited: false,
             engine: None,
-            restarted_at: 0.0,
             asked_at: 0.0,
             pace: Pace::default(),
             shown: None,
@@ -255,7 +248,6 @@ impl Live {
             return;
         }
         if self.restart.is_some() {
-            self.restarted_at = now;
             self.engine.take_if(|engine| engine.is_busy() && now - self.asked_at > LONGEST_HOLD_UP);
             let mut engine = Engine::default();
             // It wakes nobody: the window comes by for each picture when that is due.
@@ -298,16 +290,13 @@ impl Live {
             let steps = std::mem::take(&mut self.steps);
             self.in_tune = clock.map(|time| (time, last + ticks));
             (self.was_paused, self.seeking) = (*is_paused, self.seek);
-            let is_behind = is_unfinished && !self.frame.as_ref().is_some_and(Frame::is_compiling);
-            let stands = self.is_awaited && is_behind && now - self.restarted_at > LONG_WARM_UP;
-            let own_ticks = if stands { steps } else { ticks + steps };
             engine.send(Request {
                 view: self.shown.insert(view).clone(),
                 restart: self.restart.take(),
                 seek: self.seek.take(),
                 loads_code: self.compile_at.is_none(),
                 is_paused: *is_paused,
-                advance: self.in_tune.map_or(Advance::By(own_ticks), |(_, tick)| Advance::To(tick)),
+                advance: self.in_tune.map_or(Advance::By(ticks + steps), |(_, tick)| Advance::To(tick)),
                 pointer: std::mem::take(&mut self.pointer),
             });
             self.asked_at = now;
