@@ -52,13 +52,18 @@ impl Field {
             (centre[axis] - radii[axis]) as usize..((centre[axis] + radii[axis] + 1.0) as usize).min(end)
         };
         let squared = |axis: usize, pixel: usize| {
-            let distance = (pixel as f32 + 0.5 - centre[axis]) / radii[axis];
+            let distance = (pixel as i32 as f32 + 0.5 - centre[axis]) / radii[axis];
             distance * distance
         };
-        for y in span(1, height) {
-            for x in span(0, width) {
-                let index = &mut self.indices[y * width + x];
-                *index = (*index).max((peak * (1.0 - squared(0, x) - squared(1, y))) as u8);
+        let (columns, rows) = (span(0, width), span(1, height));
+        for left in columns.clone().step_by(8) {
+            let (across, right): ([_; 8], _) =
+                (std::array::from_fn(|i| 1.0 - squared(0, left + i)), columns.end.min(left + 8));
+            for y in rows.clone() {
+                let down = squared(1, y);
+                for (index, across) in self.indices[y * width..][left..right].iter_mut().zip(across) {
+                    *index = (*index).max((peak * (across - down)) as u8);
+                }
             }
         }
     }

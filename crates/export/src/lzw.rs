@@ -1,9 +1,14 @@
 //! GIF's LZW (Lempel, Ziv and Welch), with a choice that a general encoder cannot make: a pixel that is
 //! unchanged since the last frame may be written as itself or as clear, whichever makes the longer match.
 
+use std::cell::Cell;
+use std::hint::select_unpredictable as select;
+
 const CLEAR_CODE: u16 = 256;
 const END_CODE: u16 = 257;
 const CODES: usize = 4096;
+/// How many codes are written before the dictionary is full.
+const BLOCK: usize = CODES - END_CODE as usize;
 /// A match starts clear only where at least this many pixels in a row are unchanged.
 const STILL_RUN: usize = 4;
 
@@ -14,26 +19,80 @@ pub struct Underneath<'a> {
     pub clear: u8,
 }
 
-/// The dictionary: for each code and next index, the code of that longer string, or 0.
-struct Strings {
-    longer: Box<[[u16; 256]; CODES]>,
-    /// So that clearing does not have to sweep two megabytes.
-    added: Vec<(u16, u8)>,
+/// The dictionary has a column for each code. Its rows are for the steps from one index to the next, of which few are
+/// common, and this last one is for a clear pixel.
+const CLEAR_ROW: usize = 256 * CODES;
+
+type Dictionary = [Match; CLEAR_ROW + CODES];
+
+thread_local! {
+    /// A frame leaves it empty, which is far quicker than making another.
+    static SPARE: Cell<Option<Box<Dictionary>>> = const { Cell::new(None) };
 }
 
-impl Strings {
-    fn longer(&self, code: u16, index: u8) -> Option<u16> {
-        Some(self.longer[usize::from(code) % CODES][usize::from(index)]).filter(|&longer| longer != 0)
+/// A string of pixels. From the top: how much it is wanted, minus its last index, and its code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
+struct Match(u32);
+
+impl Match {
+    const NONE: Self = Self(0);
+    /// Any longer match is better than a new one, and best is to go on as clear, or as not clear.
+    const NEW: u32 = 1 << 20;
+    const LONGER: u32 = 2 << 20;
+    const ALIKE: u32 = 3 << 20;
+
+    fn new(rank: u32, last: u8, code: usize) -> Self {
+        Self(rank | u32::from(last.wrapping_neg()) << 12 | code as u32)
     }
 
-    fn add(&mut self, code: u16, index: u8, longer: u16) {
-        self.longer[usize::from(code)][usize::from(index)] = longer;
-        self.added.push((code, index));
+    fn code(self) -> usize {
+        self.0 as usize % CODES
     }
 
-    fn clear(&mut self) {
-        self.added.drain(..).for_each(|(code, index)| self.longer[usize::from(code)][usize::from(index)] = 0);
+    /// The place in the dictionary of this string and one more index.
+    fn slot(self, next: u8) -> usize {
+        (self.0 as usize + usize::from(next) * CODES) % CLEAR_ROW
     }
+}
+
+/// For each pixel, how many in a row are unchanged from there on: none, some, or [`STILL_RUN`].
+fn stillness(indices: &[u8], before: &[u8]) -> Vec<u8> {
+    let mut same = vec![0; indices.len() + STILL_RUN];
+    same.iter_mut().zip(indices.iter().zip(before)).for_each(|(same, (now, before))| *same = u8::from(now == before));
+    same.array_windows().map(|run: &[u8; STILL_RUN]| run[0] + run.iter().fold(1, |all, same| all & same)).collect()
+}
+
+/// Matches until the dictionary is full or the pixels end. Returns how many pixels that took, and how many `slots` it
+/// filled, each with the place of a new entry, whose column is the code to write.
+///
+/// Matches end at random, and branches for that would take most of the time.
+#[inline(never)]
+fn match_block(
+    (indices, stillness): (&[u8], &[u8]),
+    clear: u8,
+    dictionary: &mut Dictionary,
+    slots: &mut [u32; BLOCK],
+) -> (usize, usize) {
+    let first = select(stillness[0] == 2, clear, indices[0]);
+    let (mut string, mut count) = (Match::new(Match::NEW, first, first.into()), 0);
+    for at in 1..indices.len().min(stillness.len()) {
+        let (index, stillness) = (indices[at], stillness[at]);
+        let (own_slot, clear_slot) = (string.slot(index), CLEAR_ROW + string.code());
+        let (as_itself, as_clear, is_still) = (dictionary[own_slot], dictionary[clear_slot], stillness == 2);
+        let (first, slot) = (select(is_still, clear, index), select(is_still, clear_slot, own_slot));
+        let new = Match::new(Match::NEW, first, first.into());
+        let next = as_itself.max(select(stillness > 0, as_clear, Match::NONE).max(new));
+        let rank = select((string.slot(clear) < CODES) == is_still, Match::ALIKE, Match::LONGER);
+        let entry = Match::new(rank, first, usize::from(END_CODE) + 1 + count);
+        dictionary[slot] = select(next == new, entry, select(is_still, as_clear, as_itself));
+        slots[count] = slot as u32;
+        (string, count) = (next, count + usize::from(next == new));
+        if count == BLOCK {
+            return (at, count);
+        }
+    }
+    slots[count] = string.code() as u32;
+    (indices.len(), count + 1)
 }
 
 #[derive(Default)]
@@ -57,38 +116,20 @@ impl Bits {
 
 /// A frame's image data, starting with its code size.
 pub fn encode(indices: &[u8], underneath: Option<Underneath>) -> Vec<u8> {
-    let mut strings = Strings { longer: bytemuck::zeroed_box(), added: Vec::with_capacity(CODES) };
-    let mut bits = Bits { bytes: vec![8], ..Bits::default() };
-    let (mut newest, mut at, mut last) = (END_CODE, 0, None);
-    bits.push(CLEAR_CODE, newest);
+    let Underneath { indices: before, clear } = underneath.unwrap_or(Underneath { indices: &[], clear: 0 });
+    let (stillness, mut dictionary) = (stillness(indices, before), SPARE.take().unwrap_or_else(bytemuck::zeroed_box));
+    let (mut bits, mut slots) = (Bits { bytes: vec![8], ..Bits::default() }, [0; BLOCK]);
+    let (mut at, mut newest) = (0, END_CODE);
     while at < indices.len() {
-        let ahead = indices[at..].first_chunk::<STILL_RUN>();
-        let is_still = |under: &Underneath| ahead.is_some() && under.indices[at..].first_chunk() == ahead;
-        let first = underneath.filter(is_still).map_or(indices[at], |under| under.clear);
-        match last {
-            Some(_) if usize::from(newest) == CODES - 1 => {
-                bits.push(CLEAR_CODE, newest);
-                strings.clear();
-                newest = END_CODE;
-            }
-            Some(last) => {
-                newest += 1;
-                strings.add(last, first, newest);
-            }
-            None => {}
+        bits.push(CLEAR_CODE, newest);
+        let (taken, count) = match_block((&indices[at..], &stillness[at..]), clear, &mut dictionary, &mut slots);
+        for (&slot, code) in slots[..count].iter().zip(END_CODE..) {
+            (dictionary[slot as usize], newest) = (Match::NONE, code);
+            bits.push((slot as usize % CODES) as u16, newest);
         }
-        let (mut code, mut is_clear) = (u16::from(first), first != indices[at]);
-        at += 1;
-        while let Some(&index) = indices.get(at) {
-            let as_itself = strings.longer(code, index);
-            let may_clear = |under: &Underneath| (is_clear || as_itself.is_none()) && under.indices[at] == index;
-            let as_clear = underneath.filter(may_clear).and_then(|under| strings.longer(code, under.clear));
-            let Some(longer) = as_clear.or(as_itself) else { break };
-            (code, is_clear, at) = (longer, as_clear.is_some(), at + 1);
-        }
-        bits.push(code, newest);
-        last = Some(code);
+        at += taken;
     }
+    SPARE.set(Some(dictionary));
     bits.push(END_CODE, (newest + 1).min(CODES as u16 - 1));
     bits.bytes.extend(&bits.pending.to_le_bytes()[..bits.count.div_ceil(8) as usize]);
     bits.bytes

@@ -197,7 +197,7 @@ impl Simulation for Burst {
 }
 
 #[simd]
-fn draw_ball<S: Simd>(_: S, ball: &Ball, billows: &Plane, size: Size, top: usize, band: &mut [u8]) {
+fn draw_ball<S: Simd>(simd: S, ball: &Ball, billows: &Plane, size: Size, top: usize, band: &mut [u8]) {
     let Ball { age, centre, radius, billow, patch, turn } = *ball;
     let (spent, texels) = (1.55 * libm::powf(age, 1.3), TEXELS_PER_RADIUS / (1.0 + 0.35 * age));
     for (y, row) in (top..).zip(band.chunks_mut(size.width())) {
@@ -216,7 +216,7 @@ fn draw_ball<S: Simd>(_: S, ball: &Ball, billows: &Plane, size: Size, top: usize
                 ys[i] = patch[1] + (across * turn[1] + down * turn[0]) * bulge;
                 distances[i] = squared.sqrt();
             }
-            let lumps = billows.sample(&xs, &ys, TEXTURE_SIDE);
+            let lumps = billows.sample(simd, &xs, &ys, TEXTURE_SIDE);
             for ((index, lump), q) in indices.iter_mut().zip(lumps).zip(distances) {
                 let lump = 1.0 + billow * (lump / USUAL_BILLOW - 1.0);
                 let inside = (0.72 + 0.22 * lump.min(2.0) - q) * radius;

@@ -176,9 +176,17 @@ impl Ring {
         }
         let down = y as f32 - self.centre[1];
         let rest = down * down + self.bluntness * self.bluntness;
-        for (x, (sum, column)) in (0_i32..).zip(sums.iter_mut().zip(by_column)) {
-            let across = x as f32 - self.centre[0];
-            *sum = column.wrapping_add(round_wrapping(self.wave.at((across * across + rest).sqrt()))) as i16;
+        for (left, (sums, by_column)) in
+            (0_i32..).step_by(CHUNK).zip(sums.chunks_mut(CHUNK).zip(by_column.chunks(CHUNK)))
+        {
+            // In one loop, the processor would wait on each root in turn.
+            let mut distances = [0.0; CHUNK];
+            for (x, distance) in (left..).zip(&mut distances) {
+                *distance = ((x as f32 - self.centre[0]) * (x as f32 - self.centre[0]) + rest).sqrt();
+            }
+            for (sum, (column, &distance)) in sums.iter_mut().zip(by_column.iter().zip(&distances)) {
+                *sum = column.wrapping_add(round_wrapping(self.wave.at(distance))) as i16;
+            }
         }
     }
 }
@@ -220,18 +228,13 @@ fn draw_band<S: Simd>(simd: S, plasma: &Plasma, ring: &Ring, top: usize, band: &
             let diagonal: &[i16] = bytemuck::cast_slice(&plasma.by_diagonal[height - 1 - y..]);
             let terms = sums.as_chunks().0.iter().zip(slopes.as_chunks().0).zip(diagonal.as_chunks().0);
             for (indices, ((sums, slopes), diagonal)) in row.chunks_mut(CHUNK).zip(terms) {
-                let ([sums, slopes, diagonal], mut shades): ([&[i16; CHUNK]; 3], _) =
-                    ([sums, slopes, diagonal], [0; CHUNK]);
-                for at in (0..CHUNK).step_by(2 * lanes) {
-                    let low = load(simd, sums, at) + load(simd, slopes, at) * down + load(simd, diagonal, at) + by_row;
-                    let next = at + lanes;
-                    let high =
-                        load(simd, sums, next) + load(simd, slopes, next) * down + load(simd, diagonal, next) + by_row;
-                    (low.cast_unsigned() >> 8)
-                        .narrow(high.cast_unsigned() >> 8)
-                        .store_slice(&mut shades[at..at + 2 * lanes]);
+                let [sums, slopes, diagonal]: [&[i16; CHUNK]; 3] = [sums, slopes, diagonal];
+                let mut levels = [0; CHUNK];
+                for at in (0..CHUNK).step_by(lanes) {
+                    let sum = load(simd, sums, at) + load(simd, slopes, at) * down + load(simd, diagonal, at) + by_row;
+                    (sum.cast_unsigned() >> 8).cast_signed().store_slice(&mut levels[at..at + lanes]);
                 }
-                put_chunk(&shades, indices);
+                put_chunk(simd, &levels, indices);
             }
         }
     }

@@ -215,7 +215,7 @@ struct Wave {
 
 impl Wave {
     #[simd]
-    fn draw<S: Simd>(&self, _: S, Strip { coverage, inked, .. }: &Strip, size: Size, top: usize, band: &mut [u8]) {
+    fn draw<S: Simd>(&self, simd: S, Strip { coverage, inked, .. }: &Strip, size: Size, top: usize, band: &mut [u8]) {
         let (Settings { swing, waves, text_y, shading, .. }, height) = (self.settings, size.height() as f32);
         let [capital_top, foot] = CAPITALS.map(|ems| 1.0 + ems * self.em);
         for left in (0..size.width()).step_by(CHUNK) {
@@ -234,12 +234,13 @@ impl Wave {
             let (xs, rows) = (xs.map(|x| x + self.left), highest - 1.5..lowest + 1.5);
             for (y, row) in (top..).zip(band.chunks_mut(size.width())).filter(|(y, _)| rows.contains(&(*y as f32))) {
                 let (ys, mut shades) = (tops.map(|top| y as f32 - top), [0; CHUNK]);
-                for ((shade, ink), down) in shades.iter_mut().zip(coverage.sample(&xs, &ys, coverage.height())).zip(ys)
+                for ((shade, ink), down) in
+                    shades.iter_mut().zip(coverage.sample(simd, &xs, &ys, coverage.height())).zip(ys)
                 {
                     let depth = ((down - capital_top) / (foot - capital_top)).clamp(0.0, 1.0);
-                    *shade = round_wrapping(ink * (1.0 - 0.498 * shading * depth)) as u8;
+                    *shade = round_wrapping(ink * (1.0 - 0.498 * shading * depth)) as i16;
                 }
-                put_chunk(&shades, &mut row[left..]);
+                put_chunk(simd, &shades, &mut row[left..]);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A flight down a tube. A pixel's angle says where it is round the wall, and one over its radius how far along.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use rand::RngExt;
 
@@ -41,6 +41,7 @@ params!(Settings {
     }
 });
 
+const WAVES: f32 = 0.0;
 const CHECKS: f32 = 1.0;
 const GRID: f32 = 2.0;
 /// In turns a second.
@@ -109,22 +110,60 @@ impl Way {
     fn start(&mut self, [upper, lower]: [&Run; 2], per_row: f32) {
         // Whatever is finer than the pixels fades to its average, so the distance does not shimmer.
         let clarity = |span: f32| within(1.4 - 4.5 * span, 0.0, 1.0);
+        // As for the wall, short loops keep the processor from waiting.
         for i in 0..CHUNK {
-            let (phase, half_step) = (self.wave[i], 0.5 * self.slope[i]);
-            let chord = 2.0 * sin_turns(half_step);
-            (self.wave[i], self.stiffness[i]) = (sin_turns(phase), chord * chord);
-            self.slope[i] = chord * sin_turns(phase + half_step + 0.25);
+            self.stiffness[i] = 2.0 * sin_turns(0.5 * self.slope[i]);
+        }
+        for i in 0..CHUNK {
+            self.slope[i] = sin_turns(self.wave[i] + 0.5 * self.slope[i] + 0.25);
+        }
+        for wave in &mut self.wave {
+            *wave = sin_turns(*wave);
+        }
+        for i in 0..CHUNK {
+            let chord = self.stiffness[i];
+            (self.slope[i], self.stiffness[i]) = (chord * self.slope[i], chord * chord);
             (self.blur[i], self.clarity[0][i]) = (2.0 * (upper[i] + lower[i]), clarity(upper[i]));
             self.clarity[1][i] = (clarity(lower[i]) - self.clarity[0][i]) * per_row;
         }
     }
 
     #[inline(always)]
-    fn next(&mut self, i: usize, down: f32) -> [f32; 3] {
-        let wave = self.wave[i];
-        self.wave[i] += self.slope[i];
-        self.slope[i] -= self.stiffness[i] * self.wave[i];
-        [wave, self.blur[i], self.clarity[0][i] + self.clarity[1][i] * down]
+    fn lanes<S: Simd>(&self, simd: S, at: usize) -> Spring<S> {
+        Spring {
+            wave: lanes(simd, &self.wave, at),
+            slope: lanes(simd, &self.slope, at),
+            stiffness: lanes(simd, &self.stiffness, at),
+            blur: lanes(simd, &self.blur, at),
+            clarity: [lanes(simd, &self.clarity[0], at), lanes(simd, &self.clarity[1], at)],
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, run: &Run, at: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &run[at..at + S::f32s::LEN])
+}
+
+/// One vector of a [`Way`], which stays in registers on its way down.
+struct Spring<S: Simd> {
+    wave: S::f32s,
+    slope: S::f32s,
+    stiffness: S::f32s,
+    blur: S::f32s,
+    clarity: [S::f32s; 2],
+}
+
+/// The sine, which is 0 between tiles, how far an edge is blurred, and how clear it is.
+type Tiles<S> = [<S as Simd>::f32s; 3];
+
+impl<S: Simd> Spring<S> {
+    #[inline(always)]
+    fn next(&mut self, down: f32) -> Tiles<S> {
+        let wave = self.wave;
+        self.wave += self.slope;
+        self.slope -= self.stiffness * self.wave;
+        [wave, self.blur, self.clarity[0] + self.clarity[1] * down]
     }
 }
 
@@ -166,19 +205,10 @@ impl View {
         }
     }
 
-    /// For each row from one wall down to the next. `pattern` is given the sines of the way round and along, which are 0
-    /// between tiles, how far an edge is blurred, and how clear they are.
+    /// Starts the ways round and along from one wall down to the next.
     #[inline(always)]
-    fn shade(
-        &self,
-        [upper, lower]: [&Wall; 2],
-        ways: &mut [Way; 2],
-        step: usize,
-        (rows, left, width): (&mut [u8], usize, usize),
-        pattern: impl Fn([[f32; 3]; 2]) -> f32,
-    ) {
+    fn start(&self, [upper, lower]: [&Wall; 2], [round, along]: &mut [Way; 2], per_row: f32) {
         let (around, twist) = (self.settings.around.floor(), self.settings.twist);
-        let ([round, along], per_row) = (ways, (step as f32).recip());
         for i in 0..CHUNK {
             let (turned, gone) = (nearest_turn(lower.turn[i] - upper.turn[i]), lower.along[i] - upper.along[i]);
             round.wave[i] = around * upper.turn[i] + twist * upper.along[i] + self.spin;
@@ -187,44 +217,56 @@ impl View {
         }
         round.start([&upper.spans[0], &lower.spans[0]], per_row);
         along.start([&upper.spans[1], &lower.spans[1]], per_row);
-        for (down, row) in rows.chunks_mut(width).take(step).enumerate() {
-            let (mut levels, mut shades, down) = ([0; CHUNK], [0; CHUNK], down as f32);
-            for (i, level) in levels.iter_mut().enumerate() {
-                let light = upper.light[i] + (lower.light[i] - upper.light[i]) * (down * per_row);
-                *level =
-                    round_wrapping(within(pattern([round.next(i, down), along.next(i, down)]) * light, 0.0, 255.0));
-            }
-            shades.iter_mut().zip(&levels).for_each(|(shade, &level)| *shade = level as u8);
-            put_chunk(&shades, &mut row[left..]);
+    }
+}
+
+/// Fills in each row from one wall down to the next. `downs` are how far down those are, in rows and as a share.
+#[inline(always)]
+fn shade<S: Simd>(
+    simd: S,
+    pattern: f32,
+    [upper, lower]: [&Wall; 2],
+    ways: &[Way; 2],
+    downs: &[[f32; 2]],
+    rows: &mut [Run],
+) {
+    for at in (0..CHUNK).step_by(S::f32s::LEN) {
+        let (mut round, mut along) = (ways[0].lanes(simd, at), ways[1].lanes(simd, at));
+        let (upper, lower) = (lanes(simd, &upper.light, at), lanes(simd, &lower.light, at));
+        for (row, &[down, share]) in rows.iter_mut().zip(downs) {
+            let (round, along) = (round.next(down), along.next(down));
+            let shade = match pattern {
+                CHECKS => side::<S>(round) * side::<S>(along) * ((round[0] * along[0]).abs() * 0.12 + 0.26) + 0.58,
+                GRID => line::<S>(round).max(line::<S>(along)).min(1.0) * 0.88 + 0.12,
+                _ => waves::<S>(round[0] * round[2], along[0] * along[2]),
+            };
+            let light = upper + (lower - upper) * share;
+            (shade * light).store_slice(&mut row[at..at + S::f32s::LEN]);
         }
     }
 }
 
 #[inline(always)]
-fn waves([[round, _, round_clarity], [along, _, along_clarity]]: [[f32; 3]; 2]) -> f32 {
-    let (round, along) = (round * round_clarity, along * along_clarity);
-    0.56 + 0.3 * round * along + 0.11 * (round + along)
+fn waves<S: Simd>(round: S::f32s, along: S::f32s) -> S::f32s {
+    round * 0.3 * along + 0.56 + (round + along) * 0.11
+}
+
+/// From -1 on a dark square to 1 on a light one.
+#[inline(always)]
+fn side<S: Simd>([wave, blur, clarity]: Tiles<S>) -> S::f32s {
+    (wave / blur).max(-1.0).min(1.0) * clarity
 }
 
 #[inline(always)]
-fn checks([round, along]: [[f32; 3]; 2]) -> f32 {
-    let side = |[wave, blur, clarity]: [f32; 3]| within(wave / blur, -1.0, 1.0) * clarity;
-    0.58 + side(round) * side(along) * (0.26 + 0.12 * (round[0] * along[0]).abs())
-}
-
-#[inline(always)]
-fn grid([round, along]: [[f32; 3]; 2]) -> f32 {
-    let line = |[wave, blur, clarity]: [f32; 3]| {
-        let (narrowness, off) = ((0.14 + blur).recip(), 1.0 - wave.abs());
-        0.2 + (within(1.5 - 1.5 * wave.abs() * narrowness, 0.0, 1.0) * 0.07 * narrowness + 0.5 * off * off - 0.2)
-            * clarity
-    };
-    0.12 + 0.88 * within(line(round), line(along), 1.0)
+fn line<S: Simd>([wave, blur, clarity]: Tiles<S>) -> S::f32s {
+    let (narrowness, off) = (S::f32s::splat(wave.token(), 1.0) / (blur + 0.14), -wave.abs() + 1.0);
+    ((-(wave.abs() * 1.5 * narrowness) + 1.5).max(0.0).min(1.0) * 0.07 * narrowness + off * 0.5 * off - 0.2) * clarity
+        + 0.2
 }
 
 #[simd]
 fn draw_band<S: Simd>(
-    _: S,
+    simd: S,
     &settings: &Settings,
     [travel, spin, sway, heave]: [f32; 4],
     size: Size,
@@ -237,16 +279,28 @@ fn draw_band<S: Simd>(
     let step = 1 << (size.height() / LEAST_EXACT_ROWS).clamp(1, BAND_ROWS).ilog2();
     let mut walls: [Wall; 2] = bytemuck::Zeroable::zeroed();
     let ([mut upper, mut lower], mut ways) = (walls.each_mut(), bytemuck::Zeroable::zeroed());
+    let per_row = (step as f32).recip();
+    let downs: [_; BAND_ROWS] = std::array::from_fn(|down| [down as f32, down as f32 * per_row]);
+    let levels = &mut [[0.0; CHUNK]; BAND_ROWS][..step];
     for (top, band) in (top..).step_by(4 * BAND_ROWS).zip(band.chunks_mut(4 * BAND_ROWS * width)) {
         for left in (0..width).step_by(CHUNK) {
             view.wall(left, top, lower);
             for (y, rows) in (top..).step_by(step).zip(band.chunks_mut(step * width)) {
                 std::mem::swap(&mut upper, &mut lower);
                 view.wall(left, y + step, lower);
+                view.start([upper, lower], &mut ways, per_row);
+                // Each arm is compiled for its one pattern.
                 match settings.pattern {
-                    CHECKS => view.shade([upper, lower], &mut ways, step, (rows, left, width), checks),
-                    GRID => view.shade([upper, lower], &mut ways, step, (rows, left, width), grid),
-                    _ => view.shade([upper, lower], &mut ways, step, (rows, left, width), waves),
+                    CHECKS => shade(simd, CHECKS, [upper, lower], &ways, &downs, levels),
+                    GRID => shade(simd, GRID, [upper, lower], &ways, &downs, levels),
+                    _ => shade(simd, WAVES, [upper, lower], &ways, &downs, levels),
+                }
+                for (row, levels) in rows.chunks_mut(width).zip(&*levels) {
+                    put_chunk(
+                        simd,
+                        &levels.map(|level| (round_wrapping(level) as i16).clamp(0, 255)),
+                        &mut row[left..],
+                    );
                 }
             }
         }

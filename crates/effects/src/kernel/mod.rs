@@ -20,7 +20,7 @@ pub(crate) use lanes::{Between, Subpixel, half_turns, load, nearest_turn, ramp, 
 pub use lanes::{lerp, mul_high, round_wrapping, sin_turns};
 pub(crate) use occupancy::Occupancy;
 pub use paint::Painter;
-pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow, put_chunk};
+pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow, packed, put_chunk};
 pub use resample::Fit;
 
 /// Random numbers that depend only on `key`, so any row or tick can be made without those before it.

@@ -1,9 +1,10 @@
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 
 use super::each_band;
-use super::lanes::{ROUNDER, within};
+use super::lanes::{ROUNDER, load, within};
 use crate::Size;
 
 /// Full heat or density. Two bits are spare, for sums of four and doubled differences.
@@ -14,17 +15,28 @@ pub const MARGIN: usize = 32;
 /// How many places are sampled at once.
 pub const CHUNK: usize = 64;
 
-/// Copies as much of a chunk as there is room for. A whole one then needs no call.
+/// Levels from 0 to 255 as bytes. The compiler's own way takes three times the steps.
 #[inline(always)]
-pub fn put_chunk(shades: &[u8; CHUNK], indices: &mut [u8]) {
+pub fn packed<S: Simd>(simd: S, levels: &[i16; CHUNK]) -> [u8; CHUNK] {
+    let mut bytes = [0; CHUNK];
+    for at in (0..CHUNK).step_by(S::u8s::LEN) {
+        let (low, high) = (load(simd, levels, at), load(simd, levels, at + S::i16s::LEN));
+        low.cast_unsigned().relaxed_narrow(high.cast_unsigned()).store_slice(&mut bytes[at..][..S::u8s::LEN]);
+    }
+    bytes
+}
+
+/// Packs as many of the levels as there is room for. A whole chunk then needs no call.
+#[inline(always)]
+pub fn put_chunk<S: Simd>(simd: S, levels: &[i16; CHUNK], indices: &mut [u8]) {
     // In line, the compiler would make one call serve for both.
     #[inline(never)]
-    fn put_part(shades: [u8; CHUNK], indices: &mut [u8]) {
-        indices.copy_from_slice(&shades[..indices.len()]);
+    fn put_part(bytes: [u8; CHUNK], indices: &mut [u8]) {
+        indices.copy_from_slice(&bytes[..indices.len()]);
     }
     match indices.first_chunk_mut() {
-        Some(whole) => *whole = *shades,
-        None => put_part(*shades, indices),
+        Some(whole) => *whole = packed(simd, levels),
+        None => put_part(packed(simd, levels), indices),
     }
 }
 
@@ -94,34 +106,34 @@ impl Plane {
 
     /// The values between cells, at places that may be far apart. They are kept within the first `rows`.
     #[inline(always)]
-    pub fn sample(&self, xs: &[f32; CHUNK], ys: &[f32; CHUNK], rows: usize) -> [f32; CHUNK] {
-        let (mut starts, mut across, mut down) = ([0; CHUNK], [0.0; CHUNK], [0.0; CHUNK]);
+    pub fn sample<S: Simd>(&self, simd: S, xs: &[f32; CHUNK], ys: &[f32; CHUNK], rows: usize) -> [f32; CHUNK] {
+        let (mut starts, mut across, mut down) = ([0; CHUNK], [0; CHUNK], [0.0; CHUNK]);
         let (last_x, last_y) = ((self.width - 1) as f32, (rows.min(self.height) - 1) as f32);
         // In 256ths of a cell.
         let fixed = |at: f32, last: f32| (within(at, 0.0, last) * 256.0 + ROUNDER).to_bits() & 0x3f_ffff;
         for i in 0..CHUNK {
             let (x, y) = (fixed(xs[i], last_x), fixed(ys[i], last_y));
             starts[i] = (y >> 8).wrapping_mul(self.stride as u32).wrapping_add(x >> 8);
-            [across[i], down[i]] = [x, y].map(|at| (at & 255) as i32 as f32 / 256.0);
+            // The left cell's weight and the right one's, as the two halves.
+            (across[i], down[i]) = ((256 - (x & 255)) | (x & 255) << 16, (y & 255) as i32 as f32 / 256.0);
         }
-        // As bytes, or the compiler would fetch each cell of a pair by itself.
-        let bytes: &[u8] = &bytemuck::cast_slice(&self.blocks)[2 * MARGIN..];
-        let (next, mut squares) = (&bytes[2 * self.stride..], [0_u64; CHUNK]);
-        let bytes = &bytes[..next.len()];
-        for (square, &start) in squares.iter_mut().zip(&starts) {
-            let pair =
-                |row: &[u8]| bytemuck::pod_read_unaligned::<u32>(&row[2 * start as usize..2 * start as usize + 4]);
-            *square = u64::from(pair(bytes)) | u64::from(pair(next)) << 32;
-        }
-        let pairs: &[[i32; 2]; CHUNK] = bytemuck::cast_ref(&squares);
-        let mut values = [0.0; CHUNK];
+        let cells: &[i16] = &bytemuck::cast_slice(&self.blocks)[MARGIN..];
+        let (next, [mut upper, mut lower]) = (&cells[self.stride..], [[0_u32; CHUNK]; 2]);
+        let cells = &cells[..next.len()];
         for i in 0..CHUNK {
-            let between = |pair: i32| {
-                let (left, right) = ((pair << 16 >> 16) as f32, (pair >> 16) as f32);
-                left + (right - left) * across[i]
+            let pair = |row: &[i16]| {
+                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&row[starts[i] as usize..starts[i] as usize + 2]))
             };
-            let upper = between(pairs[i][0]);
-            values[i] = upper + (between(pairs[i][1]) - upper) * down[i];
+            (upper[i], lower[i]) = (pair(cells), pair(next));
+        }
+        let ([upper, lower, across], mut values) =
+            ([&upper, &lower, &across].map(|pairs| bytemuck::cast_slice(pairs)), [0.0; CHUNK]);
+        for at in (0..CHUNK).step_by(S::f32s::LEN) {
+            let (across, lanes) = (load(simd, across, 2 * at), at..at + S::f32s::LEN);
+            let upper: S::f32s = load(simd, upper, 2 * at).pairwise_dot_product(across).to_float();
+            let lower: S::f32s = load(simd, lower, 2 * at).pairwise_dot_product(across).to_float();
+            let value = upper + (lower - upper) * S::f32s::from_slice(simd, &down[lanes.clone()]);
+            (value * (1.0 / 256.0)).store_slice(&mut values[lanes]);
         }
         values
     }

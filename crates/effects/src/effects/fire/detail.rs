@@ -88,7 +88,7 @@ fn draw<S: Simd>(simd: S, job: &Job, top: usize, band: &mut [u8]) {
 }
 
 #[simd]
-fn draw_row<S: Simd>(_: S, job: &Job, y: usize, row: &mut [u8]) {
+fn draw_row<S: Simd>(simd: S, job: &Job, y: usize, row: &mut [u8]) {
     let Job { detail, heat, size, travel, amount, pixels, drip } = *job;
     let ([pull_across, pull_down], lines) =
         (PULL.map(|pull| pull * pixels * amount), detail.wisps.lines_per_height() as f32);
@@ -109,19 +109,19 @@ fn draw_row<S: Simd>(_: S, job: &Job, y: usize, row: &mut [u8]) {
             // The offset by heat is what makes the wisps follow the flames.
             ys[i] = line + 0.12 * lines * heats[i];
         }
-        let wisps = detail.wisps.sample(&xs, &ys);
+        let wisps = detail.wisps.sample(simd, &xs, &ys);
         for i in 0..CHUNK {
             let wisp = wisps[i] * UNIT.recip();
             let lift = within(wisp, 0.0, 2.0) + within(wisp, -2.0, 0.0) * within(drip + 6.0 * heats[i], 0.0, 1.0);
             xs[i] = (left + i) as i32 as f32 + pull_across * wisp;
             ys[i] = y as f32 + pull_down * lift * (1.1 - heats[i]);
         }
-        let (fetched, mut shown) = (heat.sample(&xs, &ys, size.height()), [0; CHUNK]);
+        let (fetched, mut shown) = (heat.sample(simd, &xs, &ys, size.height()), [0; CHUNK]);
         for i in 0..CHUNK {
             let (heat, ridge) = (fetched[i] * f32::from(FULL).recip(), 1.0 - (1.6 / UNIT) * wisps[i].abs());
             let fine = heat * 0.3 * (ridge - 0.35) * (1.15 - heat) - 0.04 * (1.0 - ridge) * (1.0 - heat);
-            shown[i] = round_wrapping(within(heat + amount * fine, 0.0, 1.0) * 255.0) as u8;
+            shown[i] = round_wrapping(within(heat + amount * fine, 0.0, 1.0) * 255.0) as i16;
         }
-        put_chunk(&shown, indices);
+        put_chunk(simd, &shown, indices);
     }
 }

@@ -19,8 +19,8 @@ use self::wake::{Wake, Weather};
 use crate::clock::{DT, seconds};
 use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{
-    Between, FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, mul_high, ramp, rng, round_wrapping,
-    slots, vectors,
+    Between, CHUNK, FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, mul_high, put_chunk, ramp, rng,
+    round_wrapping, slots, vectors,
 };
 use crate::stencil::{PLACE, SOURCE_PARAMS, Stencil};
 use crate::stroke::Sweep;
@@ -221,11 +221,7 @@ impl Simulation for Fire {
             self.detail.draw(&self.heat, self.travel, [settings.detail, settings.scale, drip], field, input.cpu);
         } else {
             each_band(field.indices_mut(), width, 0.04, |top, band| {
-                dispatch!(input.cpu.0, _simd => {
-                    for (y, row) in (top..).zip(band.chunks_mut(width)) {
-                        row.iter_mut().zip(self.heat.cells(y)).for_each(|(index, heat)| *index = (heat >> 6) as u8);
-                    }
-                });
+                dispatch!(input.cpu.0, simd => draw_plain(simd, &self.heat, top, band));
             });
         }
         self.sparks.draw(&settings, field);
@@ -249,6 +245,15 @@ impl Simulation for Fire {
     }
 }
 
+#[simd]
+fn draw_plain<S: Simd>(simd: S, heat: &Plane, top: usize, band: &mut [u8]) {
+    for (y, row) in (top..).zip(band.chunks_mut(heat.width())) {
+        for (indices, cells) in row.chunks_mut(CHUNK).zip(heat.row(y)[MARGIN..].as_chunks::<CHUNK>().0) {
+            put_chunk(simd, &cells.map(|heat| heat >> 6), indices);
+        }
+    }
+}
+
 /// Averaging then treats the sides as going on, where cold margins would darken them.
 #[inline(always)]
 fn repeat_edges(row: &mut [i16], width: usize) {
@@ -268,11 +273,12 @@ fn burn<S: Simd>(
     band: ChunksMut<i16>,
 ) {
     let (width, height) = (fire.size.width(), fire.size.height() as f32);
-    let (subpixel, last_column) = (Subpixel::reaching(height / 12.0), width as i16 - 1);
+    let subpixel = Subpixel::reaching(height / 12.0);
     let per_speed = DT * height * subpixel.per_pixel();
     let decay = settings.decay * settings.speed * DT * f32::from(FULL) / USUAL_COOLING;
     let fuel_gain = (settings.fuel * if fire.stencil.is_figure() { FIGURE_HEAT } else { SHAPE_HEAT } * 8192.0) as i16;
-    let (mut averaged, mut offsets) = (ScratchRow::default(), ScratchRow::default());
+    let (mut averaged, mut offsets, mut columns) =
+        (ScratchRow::default(), ScratchRow::default(), ScratchRow::default());
     for (y, row) in (top..).zip(band) {
         // Rows that came in during this tick get only their part of it, or each tick would leave a stripe.
         let (altitude, share) = (1.0 - y as f32 / height, ((height - y as f32) / rise as f32).min(1.0));
@@ -282,18 +288,15 @@ fn burn<S: Simd>(
             row.fill(0);
             continue;
         }
-        bend(simd, fire.warp.row(fire.travel, y), push, width, &mut offsets);
-        let (decay, mut columns) = (S::i16s::splat(simd, (decay * share * 65536.0) as i16), ramp(simd));
+        bend(simd, fire.warp.row(fire.travel, y), push, subpixel, width, [&mut offsets, &mut columns]);
+        let decay = S::i16s::splat(simd, (decay * share * 65536.0) as i16);
         let cooling = fire.cooling.row(fire.travel, y).vectors(simd, width);
-        let places = (0..).step_by(S::i16s::LEN).zip(offsets[MARGIN..].chunks_exact(S::i16s::LEN));
-        for ((slot, cooling), (x, offsets)) in slots::<S>(row, width).zip(cooling).zip(places) {
-            let (whole, part) = subpixel.split::<S>(S::i16s::from_slice(simd, offsets));
-            let first = (x + subpixel.whole(offsets[0])).max(0).min(last_column);
-            let [left, right] =
-                Gather::<S>::starting_at(first, (columns + whole).max(0).min(last_column)).pair(&averaged);
-            let heat = lerp::<S>([left, right, part]) - mul_high::<S>(lerp::<S>(cooling), decay);
+        let places = vectors(simd, &columns[MARGIN..], width).zip(vectors(simd, &offsets[MARGIN..], width));
+        for ((slot, cooling), (columns, offsets)) in slots::<S>(row, width).zip(cooling).zip(places) {
+            let [left, right] = Gather::<S>::new(columns).pair(&averaged);
+            let heat =
+                lerp::<S>([left, right, subpixel.split::<S>(offsets).1]) - mul_high::<S>(lerp::<S>(cooling), decay);
             heat.max(0).store_slice(slot);
-            columns += S::i16s::LEN as i16;
         }
         if fire.wake.rows.contains(&y) {
             let (cooling, fuel) = (fire.cooling.row(fire.travel, y), fire.fuel.row(fire.travel, y));
@@ -330,12 +333,24 @@ fn average<S: Simd>(simd: S, heat: &Plane, y: usize, averaged: &mut [i16]) -> bo
     !any.simd_eq(0).all_true()
 }
 
-/// How far sideways each cell looks: up to `twist` by the warp, and `wind` throughout.
+/// How far sideways each cell looks, and at which column: up to `twist` by the warp, and `wind` throughout.
 #[inline(always)]
-fn bend<S: Simd>(simd: S, warp: Between, [twist, wind]: [f32; 2], width: usize, offsets: &mut [i16]) {
-    let twist = S::i16s::splat(simd, (2.0 * twist) as i16);
-    for (slot, warp) in slots::<S>(offsets, width).zip(warp.vectors(simd, width)) {
-        (mul_high::<S>(lerp::<S>(warp), twist) + wind as i16).store_slice(slot);
+fn bend<S: Simd>(
+    simd: S,
+    warp: Between,
+    [twist, wind]: [f32; 2],
+    subpixel: Subpixel,
+    width: usize,
+    [offsets, columns]: [&mut [i16]; 2],
+) {
+    let (twist, mut own) = (S::i16s::splat(simd, (2.0 * twist) as i16), ramp(simd));
+    for ((slot, column), warp) in
+        slots::<S>(offsets, width).zip(slots::<S>(columns, width)).zip(warp.vectors(simd, width))
+    {
+        let offset = mul_high::<S>(lerp::<S>(warp), twist) + wind as i16;
+        offset.store_slice(slot);
+        (own + subpixel.split::<S>(offset).0).max(0).min(width as i16 - 1).store_slice(column);
+        own += S::i16s::LEN as i16;
     }
 }
 

@@ -106,8 +106,8 @@ impl Noise {
     }
 
     #[inline(always)]
-    pub fn sample(&self, xs: &[f32; CHUNK], lines: &[f32; CHUNK]) -> [f32; CHUNK] {
-        self.lines.sample(xs, lines, SLOTS + REPEATED)
+    pub fn sample<S: Simd>(&self, simd: S, xs: &[f32; CHUNK], lines: &[f32; CHUNK]) -> [f32; CHUNK] {
+        self.lines.sample(simd, xs, lines, SLOTS + REPEATED)
     }
 
     /// Row `y` of the picture.

@@ -12,7 +12,7 @@ use self::camera::{Camera, RowView};
 use self::strips::Strips;
 use crate::clock::{seconds, whole_turns};
 use crate::effect::{Input, Simulation, Source};
-use crate::kernel::{Gather, MARGIN, ScratchRow, each_band, lerp, rng, slots};
+use crate::kernel::{CHUNK, Gather, MARGIN, ScratchRow, each_band, lerp, load, mul_high, packed, rng, slots};
 use crate::{Effect, Field, Material, Need, Reaction, Seam, Signal, Size, TextParam, params};
 
 pub const EFFECT: Effect = Effect {
@@ -158,19 +158,32 @@ fn draw_text<S: Simd>(simd: S, strips: &Strips, views: &[Option<RowView>], width
         // Places along the texels, with 16 bits of fraction.
         let step = (texels_per_pixel * 65536.0) as i32;
         let first = (((length as i64 - 1) << 15) - i64::from(step) * (row.len() as i64 - 1) / 2) as i32;
-        let mut low = S::i32s::from_fn(simd, |lane| lane as i32) * step + first;
+        let low = S::i32s::from_fn(simd, |lane| lane as i32) * step + first;
+        let (high, stride) = (low + step.wrapping_mul(lanes), step.wrapping_mul(2 * lanes));
+        let (mut columns, mut parts) = ((low >> 16).narrow(high >> 16), low.narrow(high).cast_unsigned());
         for slot in slots::<S>(&mut ink, row.len()) {
-            let high = low + step.wrapping_mul(lanes);
-            let columns = (low >> 16).narrow(high >> 16).max(-2).min(length as i16);
-            let [left, right] = Gather::<S>::new(columns).pair(&texels);
-            lerp::<S>([left, right, (low >> 1).narrow(high >> 1) & i16::MAX]).store_slice(slot);
-            low = high + step.wrapping_mul(lanes);
+            let [left, right] = Gather::<S>::new(columns.max(-2).min(length as i16)).pair(&texels);
+            lerp::<S>([left, right, (parts >> 1).cast_signed()]).store_slice(slot);
+            (columns, parts) = (columns + (stride >> 16) as i16, parts + stride as u16);
+            columns = parts.simd_lt(stride as u16).select(columns + 1, columns);
         }
 
-        let gain = (view.brightness * 511.9) as u16;
-        for (index, &ink) in row.iter_mut().zip(&ink[MARGIN..]) {
-            let ink = ((u32::from(ink as u16) * u32::from(gain)) >> 16) as u8;
-            *index = if ink > 0 { FIRST_TEXT_INDEX | ink } else { *index };
+        let gain = S::i16s::splat(simd, (view.brightness * 511.9) as i16);
+        for (indices, ink) in row.chunks_mut(CHUNK).zip(ink[MARGIN..].as_chunks_mut::<CHUNK>().0) {
+            for at in (0..CHUNK).step_by(S::i16s::LEN) {
+                mul_high::<S>(load(simd, ink, at), gain).store_slice(&mut ink[at..][..S::i16s::LEN]);
+            }
+            match indices.first_chunk_mut::<CHUNK>() {
+                Some(whole) => lay_ink(&packed(simd, ink), whole),
+                None => lay_ink(&packed(simd, ink), indices),
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn lay_ink(ink: &[u8], indices: &mut [u8]) {
+    for (index, &ink) in indices.iter_mut().zip(ink) {
+        *index = if ink > 0 { FIRST_TEXT_INDEX | ink } else { *index };
     }
 }

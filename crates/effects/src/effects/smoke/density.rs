@@ -28,13 +28,20 @@ pub struct Carrier {
     size: Size,
     next: Plane,
     smoky: Occupancy,
-    /// For small pictures, the first guess of MacCormack's scheme, as Selle and others apply it.
+    /// For small pictures, the first guess of MacCormack's scheme, as Selle and others apply it. Each row goes
+    /// on with the least and the most that its cells were blended from.
     guess: Option<Plane>,
+}
+
+/// From one part of a row of guesses to the next.
+#[inline(always)]
+fn span(width: usize) -> usize {
+    width.next_multiple_of(MARGIN) + MARGIN
 }
 
 impl Density {
     pub fn new(size: Size) -> Self {
-        let guess = (size.height() < SHARP_ROWS).then(|| Plane::of_size(size));
+        let guess = (size.height() < SHARP_ROWS).then(|| Plane::new(3 * span(size.width()), size.height()));
         Self {
             smoke: Plane::of_size(size),
             carrier: Carrier { size, next: Plane::of_size(size), smoky: Occupancy::new(size), guess },
@@ -53,7 +60,7 @@ impl Density {
     pub fn draw(&self, field: &mut Field, cpu: Cpu) {
         let width = self.smoke.width();
         each_band(field.indices_mut(), width, 0.15, |top, band| {
-            dispatch!(cpu.0, _simd => {
+            dispatch!(cpu.0, simd => {
                 for (y, row) in (top..).zip(band.chunks_mut(width)) {
                     for (indices, cells) in row.chunks_mut(CHUNK).zip(self.smoke.row(y)[MARGIN..].as_chunks::<CHUNK>().0) {
                         let mut shades = [0; CHUNK];
@@ -61,10 +68,10 @@ impl Density {
                             for (shade, &density) in shades.iter_mut().zip(cells) {
                                 // 2d / (1 + d) lifts the thin wisps.
                                 let density = f32::from(density);
-                                *shade = round_wrapping(510.0 * density / (f32::from(FULL) + density)) as u8;
+                                *shade = round_wrapping(510.0 * density / (f32::from(FULL) + density)) as i16;
                             }
                         }
-                        put_chunk(&shades, indices);
+                        put_chunk(simd, &shades, indices);
                     }
                 }
             });
@@ -76,14 +83,23 @@ impl Carrier {
     pub fn carry(&mut self, smoke: &Plane, flow: &Flow, dissolve: f32, cpu: Cpu) {
         let height = self.size.height();
         self.smoky.survey(smoke, cpu);
-        let mut pass = Pass { smoke, smoky: &self.smoky, flow, height, guess: None, dissolve: 0.0 };
-        if let Some(guess) = &mut self.guess {
-            guess.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
-            pass.guess = Some(guess);
-        }
-        pass.dissolve = dissolve;
+        let mut pass = Pass { smoke, smoky: &self.smoky, flow, height, task: Task::Guess, dissolve };
+        pass.task = match &mut self.guess {
+            Some(guess) => {
+                guess.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
+                Task::Correct(guess)
+            }
+            None => Task::Carry,
+        };
         self.next.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
     }
+}
+
+#[derive(Clone, Copy)]
+enum Task<'a> {
+    Carry,
+    Guess,
+    Correct(&'a Plane),
 }
 
 struct Pass<'a> {
@@ -91,8 +107,7 @@ struct Pass<'a> {
     smoky: &'a Occupancy,
     flow: &'a Flow,
     height: usize,
-    /// The smoke as a first pass carried it, to be corrected by this one.
-    guess: Option<&'a Plane>,
+    task: Task<'a>,
     dissolve: f32,
 }
 
@@ -110,8 +125,12 @@ impl<S: Simd> Taps<S> {
     fn fetch(pass: &Pass, plane: &Plane, (x, y): (S::i16s, i16), offset: [S::i16s; 2]) -> Self {
         let (columns, across) = pass.flow.subpixel.split::<S>(offset[0]);
         let (rows, down) = pass.flow.subpixel.split::<S>(offset[1]);
-        let gather = Gather::<S>::new((columns + x).max(-2).min(plane.width() as i16));
-        let rows = (rows + y).max(-2).min(pass.height as i16);
+        let columns = (columns + x).max(-2).min(pass.smoke.width() as i16);
+        let (gather, rows) = (Gather::<S>::new(columns), (rows + y).max(-2).min(pass.height as i16));
+        if !gather.is_quick() {
+            let pair = |below| Gather::<S>::one_by_one(columns, move |lane| plane.row((rows[lane] + below) as usize));
+            return Self { upper: pair(0), lower: pair(1), across, down };
+        }
 
         // Neighbouring pixels fetch from only a few rows, so each of those is visited in turn.
         let (first, last) = (rows.reduce_min(), rows.reduce_max());
@@ -135,22 +154,17 @@ impl<S: Simd> Taps<S> {
         -lerp::<S>([-upper, -lower, self.down])
     }
 
+    /// The least of the four cells, and the most.
     #[inline(always)]
-    fn is_empty(&self) -> bool {
-        (self.upper[0] | self.upper[1] | self.lower[0] | self.lower[1]).simd_eq(0).all_true()
-    }
-
-    /// Keeps a value within the four cells, so that a correction cannot overshoot.
-    #[inline(always)]
-    fn limit(&self, value: S::i16s) -> S::i16s {
+    fn bounds(&self) -> [S::i16s; 2] {
         let ([a, b], [c, d]) = (self.upper, self.lower);
-        value.max(a.min(b).min(c.min(d))).min(a.max(b).max(c.max(d)))
+        [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))]
     }
 }
 
 #[simd]
 fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
-    let width = pass.smoke.width();
+    let (width, span, lanes) = (pass.smoke.width(), span(pass.smoke.width()), S::i16s::LEN);
     let share_lost = S::i16s::splat(simd, (pass.dissolve * DT * 65536.0) as i16);
     // A fixed loss as well, so that the last haze clears.
     let fixed_loss = (pass.dissolve * DT * 0.02 * f32::from(FULL)).round() as i16;
@@ -158,21 +172,34 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
         let ([across, down], [columns, rows]) = (pass.flow.row(y), pass.flow.reach(y));
         let smoky = pass.smoky.near(y, rows, columns);
         let smoky = [smoky as u64, (smoky >> 64) as u64];
+        let (row, bounds) = row.split_at_mut(MARGIN + span);
         let offsets = across.vectors(simd, width).zip(down.vectors(simd, width));
-        for (x, (slot, (across, down))) in (0..).step_by(S::i16s::LEN).zip(slots::<S>(row, width).zip(offsets)) {
+        for (x, (slot, (across, down))) in (0..).step_by(lanes).zip(slots::<S>(row, width).zip(offsets)) {
             if smoky[x / CHUNK / 64 % 2] >> (x / CHUNK % 64) & 1 == 0 {
                 S::i16s::splat(simd, 0).store_slice(slot);
                 continue;
             }
-            let (across, down, columns, x) = (lerp::<S>(across), lerp::<S>(down), ramp(simd) + x as i16, MARGIN + x);
-            let taps = Taps::<S>::fetch(pass, pass.smoke, (columns, y as i16), [across, down]);
-            let density = match pass.guess {
-                None => taps.blend(),
-                Some(_) if taps.is_empty() => taps.upper[0],
-                Some(guess) => {
-                    // Carrying the guess back again should give the start. Half of the miss is the guess's error.
-                    let back = Taps::<S>::fetch(pass, guess, (columns, y as i16), [-across, -down]).blend();
-                    taps.limit(load(simd, guess.row(y), x) + ((load(simd, pass.smoke.row(y), x) - back) >> 1))
+            let (across, down, place) = (lerp::<S>(across), lerp::<S>(down), (ramp(simd) + x as i16, y as i16));
+            let density = match pass.task {
+                Task::Carry => Taps::<S>::fetch(pass, pass.smoke, place, [across, down]).blend(),
+                Task::Guess => {
+                    let taps = Taps::<S>::fetch(pass, pass.smoke, place, [across, down]);
+                    let [least, most] = taps.bounds();
+                    least.store_slice(&mut bounds[x..x + lanes]);
+                    most.store_slice(&mut bounds[span + x..span + x + lanes]);
+                    taps.blend().store_slice(slot);
+                    continue;
+                }
+                Task::Correct(guess) => {
+                    let (own, x) = (guess.row(y), MARGIN + x);
+                    let (least, most) = (load(simd, own, span + x), load(simd, own, 2 * span + x));
+                    if most.simd_eq(0).all_true() {
+                        most
+                    } else {
+                        // Carrying the guess back again should give the start. Half of the miss is the guess's error.
+                        let back = Taps::<S>::fetch(pass, guess, place, [-across, -down]).blend();
+                        (load(simd, own, x) + ((load(simd, pass.smoke.row(y), x) - back) >> 1)).max(least).min(most)
+                    }
                 }
             };
             (density - mul_high::<S>(density, share_lost) - fixed_loss).max(0).store_slice(slot);

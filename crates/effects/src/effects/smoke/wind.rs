@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::grid::{Grid, Shape};
+use super::grid::{Grid, RUN, Shape};
 use super::{FOCUS, Settings};
 use crate::clock::DT;
 use crate::kernel::{FULL, Plane, sin_turns};
@@ -65,10 +65,15 @@ impl Wind {
         let [next_u, next_v] = &mut self.scratch;
         let [across, down] = self.shape.scale.map(|cells| cells * DT);
         for y in 0..self.shape.rows {
-            let cells = next_u.row_mut(y).iter_mut().zip(next_v.row_mut(y)).zip(u.row(y).iter().zip(v.row(y)));
-            for (x, ((next_u, next_v), (here_u, here_v))) in (0_i32..).zip(cells) {
-                let (x, y) = (x as f32 - here_u * across, y as f32 - here_v * down);
-                (*next_u, *next_v) = (u.sample(x, y), v.sample(x, y));
+            let runs = next_u.row_mut(y).chunks_mut(RUN).zip(next_v.row_mut(y).chunks_mut(RUN));
+            for (left, (next_u, next_v)) in (0..).step_by(RUN).zip(runs) {
+                let [mut xs, mut ys] = [[0.0; RUN]; 2];
+                for (i, (u, v)) in (0..RUN).zip(u.row(y)[left..].iter().zip(&v.row(y)[left..])) {
+                    (xs[i], ys[i]) = ((left + i) as i32 as f32 - u * across, y as f32 - v * down);
+                }
+                let [us, vs] = Grid::sample([u, v], &xs, &ys);
+                next_u.copy_from_slice(&us[..next_u.len()]);
+                next_v.copy_from_slice(&vs[..next_v.len()]);
             }
         }
         std::mem::swap(&mut self.velocity, &mut self.scratch);
@@ -121,12 +126,17 @@ impl Wind {
     fn add_draught(&mut self, &Weather { settings, time, phases, .. }: &Weather) {
         let [u, v] = &mut self.velocity;
         let [across, down] = self.shape.scale.map(|cells| 1.0 / (cells * TAU));
+        let ripples = self.scratch[0].row_mut(0);
+        for (column, ripple) in (0_i32..).zip(&mut *ripples) {
+            let x = (column as f32 + 0.5) * across;
+            *ripple = 3.0 * time + phases[0] + sin_turns(13.0 * x - time + phases[1]) * (2.0 / TAU);
+        }
         for row in 0..self.shape.rows {
             let y = (row as f32 + 0.5) * down;
             let ripple_down = 2.0 * time + phases[2] + sin_turns(13.0 * y + time + phases[3]) * (2.0 / TAU);
-            for (column, (u, v)) in (0_i32..).zip(u.row_mut(row).iter_mut().zip(v.row_mut(row))) {
+            let cells = u.row_mut(row).iter_mut().zip(v.row_mut(row)).zip(&*ripples);
+            for (column, ((u, v), ripple_across)) in (0_i32..).zip(cells) {
                 let x = (column as f32 + 0.5) * across;
-                let ripple_across = 3.0 * time + phases[0] + sin_turns(13.0 * x - time + phases[1]) * (2.0 / TAU);
                 *u += settings.draught * DT * sin_turns(30.0 * y + ripple_across);
                 *v += settings.draught * DT * sin_turns(30.0 * x + ripple_down);
             }
