@@ -19,8 +19,8 @@ export class Popup {
     popup.document.body.append(canvas);
     // The workbench has the keys.
     for (const type of /** @type {const} */ (["keydown", "keyup"])) {
-      popup.addEventListener(type, ({ key, code, repeat }) => {
-        document.getElementById("demolab")?.dispatchEvent(new KeyboardEvent(type, { key, code, repeat }));
+      popup.addEventListener(type, (event) => {
+        document.getElementById("demolab")?.dispatchEvent(new KeyboardEvent(type, event));
       });
     }
     addEventListener("pagehide", () => popup.close());

@@ -6,7 +6,7 @@ use crate::window::Window;
 
 pub fn choose(window: &mut Window, name: &str, option: &str) {
     window.until_shown(&format!("Options for {name}"));
-    window.pause();
+    window.end_double_click();
     window.click(&format!("Options for {name}"));
     window.click(option);
 }

@@ -44,6 +44,12 @@ fn an_atlas_finds_every_frame_and_the_padding_is_clear() {
     assert_refused(&folder.run("render fire --sheet 2 --atlas none/b.json -o b.png"), 1, "none/b.json");
     std::fs::create_dir(folder.path("c.json")).unwrap();
     assert_refused(&folder.run("render fire --sheet 2 --atlas c.json -o b.png"), 1, "is a folder");
+    let locked = folder.write("d.json", "{}");
+    let mut permissions = locked.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(locked, permissions).unwrap();
+    assert_refused(&folder.run("render fire --sheet 2 --atlas d.json -o b.png"), 1, "read-only");
+    assert!(!folder.path("b.png").exists());
     assert_refused(&folder.run("render fire --frames 12 -o b.png"), 2, "add --sheet");
     assert!(!folder.path("b.png").exists());
 }

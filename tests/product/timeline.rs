@@ -126,7 +126,7 @@ fn keys_are_selected_dragged_typed_eased_and_deleted() {
     assert!(window.layer().keyed().all(|(_, keys)| keys.iter().all(|key| key.ease == Ease::Smooth)));
     window.drag("Key of decay at 3.00 s", window.seconds_wide(-9.0));
     assert_eq!(window.keys("decay"), [(0.0, 1.0), (1.5, 2.0)]);
-    window.pause();
+    window.end_double_click();
     (0..2).for_each(|_| window.click_at(pos2(window.at_time(6.0).x, lane), Modifiers::NONE));
     assert_eq!(window.keys("decay")[2], (6.0, 2.0));
     window.click_at(window.rect("Key of decay at 0.00 s").center(), Modifiers::SHIFT);

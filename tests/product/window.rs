@@ -111,7 +111,7 @@ impl Window {
     }
 
     /// Lets enough time go by that the next click is not part of a double one.
-    pub fn pause(&mut self) {
+    pub fn end_double_click(&mut self) {
         self.0.run_steps(20);
     }
 

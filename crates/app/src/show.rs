@@ -11,6 +11,10 @@ use crate::music::{BEATS_A_BAR, Deck};
 pub const LONGEST_FADE: f64 = 10.0;
 /// Switching faster than the fades end would otherwise pile presets up.
 const MOST_BEHIND: usize = 2;
+/// In beats or bars. A short piece never leaves its first bar.
+const LONGEST_CUE: f64 = 1.5;
+/// About how many seconds the picture of a piece's beginning takes to come.
+const SEEK_TIME: f64 = 0.04;
 
 /// What a key or a pad can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,8 +140,7 @@ impl Show {
             let (beats, time) =
                 if let Front::Cued(beats, time) = self.front { (beats, time) } else { (old.beats, now) };
             self.front = Front::Cued(beats, time);
-            // A short piece never leaves its first bar.
-            let is_overdue = (now - time) * speed * old.tempo / 60.0 > 1.5 * unit;
+            let is_overdue = (now - time) * speed * old.tempo / 60.0 > LONGEST_CUE * unit;
             if (beats / unit).floor() == (old.beats / unit).floor() && !is_overdue {
                 return false;
             }
@@ -146,11 +149,11 @@ impl Show {
         front.playback.is_paused &= playing.is_none();
         let mut entrance =
             Entrance { time: now, fade: if self.behind.is_empty() { 0.0 } else { fade.clamp(0.0, LONGEST_FADE) } };
-        // A piece starts at its beginning, with its tune. Its picture of that takes a moment to come.
+        // A piece starts at its beginning, with its tune.
         if frame.preset.length.is_some() && !self.behind.is_empty() {
             deck.seek(0.0);
             front.seek(0);
-            entrance.time += 0.04;
+            entrance.time += SEEK_TIME;
         }
         self.front = Front::Shown(entrance);
         true

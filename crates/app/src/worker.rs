@@ -46,7 +46,8 @@ impl<Job: Send + 'static, Outcome: Send + 'static> Worker<Job, Outcome> {
 
     /// Gives its jobs a while to end before the program does. A page is simply closed.
     pub fn finish(&mut self) {
-        while platform::HAS_FILES && self.unfinished > 0 && self.outcomes.recv_timeout(Duration::from_secs(5)).is_ok() {
+        while platform::IS_DESKTOP && self.unfinished > 0 && self.outcomes.recv_timeout(Duration::from_secs(5)).is_ok()
+        {
             self.unfinished -= 1;
         }
     }

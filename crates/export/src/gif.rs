@@ -11,7 +11,7 @@ use scene::{Alpha, Picture};
 use crate::embedded::GIF_COMMENT;
 use crate::lzw::{self, Underneath};
 use crate::ordered::Ordered;
-use crate::quantize::Quantizer;
+use crate::quantize::{Quantizer, is_clear};
 use crate::{Error, Settings, Sink};
 
 pub enum GifTable {
@@ -43,11 +43,6 @@ pub struct Gif<'a> {
 
 fn rgb(colors: &[Color]) -> Vec<u8> {
     colors.iter().flat_map(|color| color.to_rgb()).collect()
-}
-
-/// A GIF's pixels are either there or not.
-fn is_clear(color: &Color) -> bool {
-    color.alpha() < 128
 }
 
 impl<'a> Gif<'a> {

@@ -14,6 +14,11 @@ const CLEAR: u8 = 255;
 const MOST_FRAMES: usize = 24;
 const MOST_SAMPLES: usize = 1 << 17;
 
+/// A GIF's pixels are either there or not.
+pub fn is_clear(color: &Color) -> bool {
+    color.alpha() < 128
+}
+
 /// Gathers pixels from all over a clip.
 #[derive(Default)]
 pub struct Sampler(Vec<Srgb<u8>>);
@@ -32,7 +37,7 @@ impl Sampler {
         let wanted = (MOST_SAMPLES / frame_count.min(MOST_FRAMES)).min(4 * pixels.len());
         let picked =
             (first..first + wanted).map(|step| pixels[((step as f64 * GOLDEN).fract() * pixels.len() as f64) as usize]);
-        self.0.extend(picked.filter(|pixel| pixel[3] >= 128).map(|[r, g, b, _]| Srgb::new(r, g, b)));
+        self.0.extend(picked.filter(|&pixel| !is_clear(&Color(pixel))).map(|[r, g, b, _]| Srgb::new(r, g, b)));
     }
 
     pub fn finish(self) -> Quantizer {
@@ -74,7 +79,7 @@ impl Quantizer {
                 // Pure black and white are usually a background, which must stay flat.
                 let nudged = pixel
                     .map(|level| if level.wrapping_add(1) < 2 { level } else { level.saturating_add_signed(nudge) });
-                *index = if pixel[3] < 128 { CLEAR } else { self.nearest.index(nudged) };
+                *index = if is_clear(&Color(*pixel)) { CLEAR } else { self.nearest.index(nudged) };
             }
         }
         field

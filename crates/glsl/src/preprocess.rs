@@ -210,6 +210,8 @@ impl Preprocessor {
             return Err(name.error("these macros are nested too deeply"));
         }
         let (mut output, mut expanded) = (Vec::<Token>::new(), HashMap::new());
+        // Where the tokens begin that the next may be joined to. An empty argument leaves none.
+        let mut joinable = 0;
         for (at, token) in found.body.iter().enumerate().filter(|(_, token)| !token.is("##")) {
             let [joins_last, joins_next] =
                 [at.wrapping_sub(1), at + 1].map(|at| found.body.get(at).is_some_and(|other| other.is("##")));
@@ -226,7 +228,8 @@ impl Preprocessor {
                     }
                 };
             self.spend(tokens.len() + 1, name)?;
-            if let Some((last, first)) = output.last().filter(|_| joins_last).zip(tokens.first_mut()) {
+            joinable = if joins_last { joinable } else { output.len() };
+            if let Some((last, first)) = output[joinable..].last().zip(tokens.first_mut()) {
                 *first =
                     last.replaced(last.kind, &format!("{:.LONGEST_NAME$}{:.LONGEST_NAME$}", last.text, first.text));
                 self.spend(first.text.len() / 16, name)?;

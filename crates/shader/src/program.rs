@@ -1,5 +1,6 @@
 //! Compiled code on a device, and how its passes are drawn without stalling.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ pub struct Program {
     /// For each pass, with its probe. Passes that are alike share one.
     painters: Vec<Arc<(Painter, Shared)>>,
     /// For the smaller levels of a texture, by its format.
-    shrinkers: Vec<(wgpu::TextureFormat, Painter)>,
+    shrinkers: HashMap<wgpu::TextureFormat, Painter>,
     /// Remembered, because half-typed code may have lost a slider that this program still reads.
     sliders: [f32; MAX_SLIDERS],
     pace: Pace,
@@ -55,25 +56,22 @@ impl Program {
             }));
         }
         let sliders = std::array::from_fn(|i| plan.sliders.get(i).map_or(0.0, |slider| slider.param.default as f32));
-        Self { compiled, painters, shrinkers: Vec::new(), sliders, pace: Pace::new(usize::MAX, Duration::ZERO) }
+        Self { compiled, painters, shrinkers: HashMap::new(), sliders, pace: Pace::new(usize::MAX, Duration::ZERO) }
     }
 
     /// Draws each of its smaller levels from the one before.
     fn shrink(&mut self, gpu: &Gpu, texture: &Texture, nothing: &Texture) {
         let Shape { size, format, .. } = texture.shape;
         for (level, pair) in (1..).zip(texture.levels.windows(2)) {
-            if self.shrinkers.iter().all(|(own, _)| *own != format) {
-                self.shrinkers
-                    .push((format, Painter::new(gpu, &copier(gpu, false), format, &[Channel::from(Feed::Below)])));
-            }
+            let painter = self
+                .shrinkers
+                .entry(format)
+                .or_insert_with(|| Painter::new(gpu, &copier(gpu, false), format, &[Channel::from(Feed::Below)]));
             let mut uniforms: Uniforms = bytemuck::Zeroable::zeroed();
             (uniforms.resolution, uniforms.mark) =
                 ([size.width(), size.height()].map(|side| (side >> level).max(1) as f32), texture.shape.mark());
             let bindings = Bindings { uniforms, witness: &nothing.whole, probe: &nothing.whole, inputs: &[&pair[0]] };
-            self.shrinkers
-                .iter()
-                .filter(|(own, _)| *own == format)
-                .for_each(|(_, painter)| painter.draw(gpu, &bindings, &pair[1], None));
+            painter.draw(gpu, &bindings, &pair[1], None);
         }
     }
 

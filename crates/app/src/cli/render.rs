@@ -112,7 +112,7 @@ fn way_to_sheet(atlas: &Path, sheet: &Path) -> Result<String> {
     if !atlas.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
         return Err(WrongUsage(format!("{}: an atlas's name must end in .json", atlas.display())).into());
     }
-    anyhow::ensure!(!atlas.is_dir(), "cannot write {}: that is a folder", atlas.display());
+    export::check_writable(atlas).with_context(|| format!("cannot write {}", atlas.display()))?;
     let folder = |file: &Path| {
         let folder = std::path::absolute(file).and_then(|file| file.with_file_name("").canonicalize());
         folder.with_context(|| format!("cannot write {}", file.display()))

@@ -15,7 +15,8 @@ use palette::files::{Found, Pixels};
 use scene::code::{Language, shadertoy};
 use scene::{ArtworkFile, MAX_PRESET_BYTES, Preset, share};
 
-use crate::{fonts, platform};
+use crate::fonts;
+use crate::platform::{self, Handed};
 
 /// More than any preset or palette, and than the part of a picture that holds either.
 const MOST_BYTES_READ: usize = 2 * MAX_PRESET_BYTES;
@@ -49,6 +50,13 @@ impl Input {
         let name = path.display().to_string();
         let input = Self::stream(&name, File::open(path).with_context(|| format!("cannot open {name}"))?)?;
         Ok(Self { path: std::path::absolute(path).ok(), ..input })
+    }
+
+    pub fn handed(file: Handed) -> Result<Self> {
+        match file {
+            Handed::Path(path) => Self::file(&path),
+            Handed::Bytes(name, bytes) => Ok(Self::new(&name, bytes)),
+        }
     }
 
     pub fn stream(name: &str, mut source: impl Read) -> Result<Self> {
@@ -150,7 +158,9 @@ impl Input {
     pub async fn sound(&self) -> Result<sound::Source> {
         match sound::is_module(&self.bytes, &self.ending()) {
             true => Ok(sound::Source::Module(self.bytes[..].into())),
-            false => platform::audio::recording(self).await.with_context(|| self.name.clone()),
+            false => {
+                platform::audio::recording(self.path.as_deref(), &self.bytes).await.with_context(|| self.name.clone())
+            }
         }
     }
 

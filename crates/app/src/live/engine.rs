@@ -22,7 +22,7 @@ const TICK_BUDGET: Duration = Duration::from_millis(40);
 const FIRST_CODE_WAIT: Duration = Duration::from_millis(700);
 /// The first picture after a jump takes no longer than this to catch up, so that scrubbing stays lively.
 const JUMP_BUDGET: Duration = Duration::from_millis(12);
-const CHECKPOINT_BYTES: u64 = if platform::HAS_FILES { 320 << 20 } else { 128 << 20 };
+const CHECKPOINT_BYTES: u64 = if platform::IS_DESKTOP { 320 << 20 } else { 128 << 20 };
 /// How many indices either side of the one pointed at light up with it.
 const HIGHLIGHT_REACH: u8 = 2;
 

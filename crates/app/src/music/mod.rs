@@ -178,8 +178,8 @@ impl Deck {
         self.next = Some(Task::start(self.wake.clone(), async move |send| {
             let input = get().await?;
             let (source, name) = (input.sound().await?, input.file_name());
-            let (path, full_name, started, mut due) =
-                (audio::keep_tune(&input), input.name.clone(), Instant::now(), FIRST_WAIT);
+            let path = audio::keep_tune(input.path.as_deref(), &input.name, &input.bytes);
+            let (full_name, started, mut due) = (input.name.clone(), Instant::now(), FIRST_WAIT);
             drop(input);
             let loaded = |tune: Tune, is_whole| {
                 Sound::Tune(Loaded { name: name.clone(), path: path.clone(), tune: tune.into(), is_whole })

@@ -23,6 +23,13 @@ pub enum Answer<T> {
     NoDialog,
 }
 
+/// A file that the system has handed over.
+pub enum Handed {
+    Path(std::path::PathBuf),
+    /// A browser gives only its name and its bytes.
+    Bytes(String, Vec<u8>),
+}
+
 /// Something to listen to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Device {

@@ -1,9 +1,8 @@
 //! What the panels and the keys can ask of the workbench.
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
-use scene::{Kind, Layer, LayerId};
+use scene::{Ease, Kind, Layer, LayerId};
 
-use super::timeline::KeyEdit;
 use crate::platform;
 use crate::remote::Target;
 use crate::show::Button;
@@ -120,6 +119,15 @@ pub fn shortcuts() -> impl Iterator<Item = (KeyboardShortcut, Action)> {
         .iter()
         .copied()
         .filter(|(shortcut, _)| platform::site().is_none() || *shortcut != key(Modifiers::COMMAND, Key::N))
+}
+
+/// An edit of keys that is one step of the history, however soon it follows another.
+#[derive(Clone)]
+pub enum KeyEdit {
+    Ease(Ease),
+    Delete,
+    /// Copied keys, at the playhead.
+    Paste(String),
 }
 
 impl Action {

@@ -125,7 +125,7 @@ fn question_ui(ctx: &Context, title: &str, text: &str, [usual, other]: [&str; 2]
 }
 
 /// Once it is answered, returns the choice, unless that was to cancel.
-pub fn choice_ui<T: Copy>(ctx: &Context, title: &str, subject: &str, choices: &[(T, String)]) -> Option<Option<T>> {
+pub fn options_ui<T: Copy>(ctx: &Context, title: &str, subject: &str, choices: &[(T, String)]) -> Option<Option<T>> {
     let dialog = modal(ctx, title, 300.0, |ui| {
         ui.add(egui::Label::new(RichText::new(subject).weak()).truncate());
         let mut answer = None;

@@ -55,7 +55,7 @@ impl LivePanel {
                 switching_ui(ui, &mut booth, commands);
                 ui.separator();
                 midi_ui(ui, booth.remote);
-                if platform::HAS_FILES {
+                if platform::IS_DESKTOP {
                     self.osc_ui(ui, booth.remote, commands);
                 }
                 booth

@@ -29,5 +29,5 @@ pub mod top_bar;
 pub mod transport;
 pub mod widgets;
 
-pub use command::{Action, Command};
+pub use command::{Action, Command, KeyEdit};
 pub use keyboard::{pressed_actions, show_keys};

@@ -128,7 +128,7 @@ fn tune_ui(ui: &mut Ui, deck: &mut Deck, commands: &mut Vec<Command>) {
 
 fn listening_ui(ui: &mut Ui, deck: &Deck, inputs: Vec<String>, commands: &mut Vec<Command>) {
     caption_ui(ui, "Or listen to").on_hover_text("What is heard moves the picture, and is never stored");
-    let computer = if platform::HAS_FILES { "What this computer plays" } else { "Another tab, or the screen" };
+    let computer = if platform::IS_DESKTOP { "What this computer plays" } else { "Another tab, or the screen" };
     let usual = [(Device::Computer, computer.into()), (Device::Microphone, "The microphone".into())];
     // A lone one is the microphone.
     let named = inputs.iter().filter(|_| inputs.len() > 1).map(|name| (Device::Named(name.clone()), name.clone()));

@@ -44,7 +44,7 @@ pub fn written(ctx: &Context, verb: &str, path: &std::path::Path) {
     let name = path.display();
     news(
         ctx,
-        if crate::platform::HAS_FILES {
+        if crate::platform::IS_DESKTOP {
             format!("{verb} {name}")
         } else {
             format!("Handed {name} to the browser to download")

@@ -64,7 +64,7 @@ impl Workbench {
             );
         }
         uses.extend((picture.palettes.is_some() && has_palette).then(|| (Use::Palette, "Take its palette".into())));
-        let Some(answer) = dialogs::choice_ui(ctx, "What is this picture for?", &picture.name, &uses) else {
+        let Some(answer) = dialogs::options_ui(ctx, "What is this picture for?", &picture.name, &uses) else {
             return Ok(());
         };
         match self.loose_picture.take().zip(answer) {

@@ -387,7 +387,7 @@ impl Workbench {
 fn fit_screen(ctx: &Context) {
     const MARGIN: f32 = 72.0;
     let (screen, window) = (ctx.input(|input| input.viewport().monitor_size), ctx.content_rect().size());
-    if let Some(screen) = screen.filter(|screen| platform::HAS_FILES && window.y > screen.y - MARGIN) {
+    if let Some(screen) = screen.filter(|screen| platform::IS_DESKTOP && window.y > screen.y - MARGIN) {
         ctx.send_viewport_cmd(ViewportCommand::InnerSize(egui::vec2(window.x, screen.y - MARGIN)));
     }
 }

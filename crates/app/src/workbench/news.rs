@@ -14,8 +14,8 @@ use super::transfers::{Arrival, Import, Outgoing};
 use crate::input::Form;
 use crate::platform;
 use crate::ui::studio::snapped;
-use crate::ui::timeline::KeyEdit;
 use crate::ui::{Command, fields, notices};
+use crate::ui::{KeyEdit, timeline};
 use crate::work::{Change, FileJob, FileNews, Home, LibraryNews, Opening};
 
 const STALE: &str = "The file changed, but does not open";
@@ -51,7 +51,7 @@ impl Workbench {
         let Some(Event::Paste(text)) = pasted else { return Ok(()) };
         fields::commit(ctx);
         match pasted_color(&text) {
-            _ if KeyEdit::is_in(&text) => self.commands.push(Command::EditKeys(KeyEdit::Paste(text))),
+            _ if timeline::has_keys(&text) => self.commands.push(Command::EditKeys(KeyEdit::Paste(text))),
             Some(color) => self.edit_palette(|panels, palette| panels.studio.paste(palette, color))?,
             None => self
                 .transfers
@@ -153,7 +153,7 @@ impl Workbench {
             FileNews::Saved(piece, preset, path) => {
                 notices::written(ctx, "Saved", &path);
                 // A download may be refused, so in a browser the draft stays.
-                if platform::HAS_FILES {
+                if platform::IS_DESKTOP {
                     self.work.mark_saved(piece, preset, Home::File(path, Form::Json));
                 }
             }

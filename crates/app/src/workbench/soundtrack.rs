@@ -55,7 +55,7 @@ impl Workbench {
         let kept = self.preferences.tune(&self.work_key().0).filter(|&kept| Some(kept) != playing);
         if let Some(path) = kept.filter(|_| !self.deck.is_listening()).map(PathBuf::from) {
             self.soundtrack.is_asked_for = false;
-            self.deck.open(async move || audio::kept_tune(&path).await);
+            self.deck.open(async move || Input::handed(audio::kept_tune(&path).await?));
         }
         self.soundtrack.noted = self.work_with_tune();
     }

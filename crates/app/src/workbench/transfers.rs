@@ -161,7 +161,7 @@ impl Transfers {
         let (uses_system, folder) = (self.uses_system, self.folder.join(""));
         self.spawn(async move || {
             match if uses_system { platform::ask_to_open(import.title()).await } else { Answer::NoDialog } {
-                Answer::Chosen(input) => Some(import.read(input)),
+                Answer::Chosen(file) => Some(import.read(Input::handed(file))),
                 Answer::NoDialog => Some(Message::Prompt(Question::Open(import), folder)),
                 Answer::Cancelled => None,
             }
@@ -211,7 +211,7 @@ impl Transfers {
 
     pub fn take_dropped(&self, file: egui::DroppedFileHandle) {
         let mail = self.mail();
-        platform::read_dropped(file, move |input| mail(Import::Anything.read(input)));
+        platform::read_dropped(file, move |file| mail(Import::Anything.read(file.and_then(Input::handed))));
     }
 
     /// Says `news` once the clipboard has the text. If it will not take it, the text is shown.

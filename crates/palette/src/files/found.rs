@@ -98,7 +98,7 @@ impl Found {
                 Err(error) => errors.push(error),
             }
         }
-        let unread = errors.first().map(|first| format!("{} of its gradients cannot be read ({first})", errors.len()));
+        let unread = errors.first().map(|first| format!("{} of its palettes cannot be read ({first})", errors.len()));
         let cut = all.next().map(|_| format!("only its first {MOST_CHOICES} palettes were read"));
         stored.iter_mut().for_each(|choice| choice.notes.extend(unread.iter().chain(&cut).cloned()));
         if stored.is_empty() {

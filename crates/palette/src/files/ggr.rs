@@ -27,7 +27,9 @@ impl Segment {
         let numbers: Vec<f64> = line.split_whitespace().map(number).collect::<Option<_>>()?;
         let (&[left, middle, right, ref colors @ .., blend, coloring], end_types) =
             numbers.split_first_chunk::<13>()?;
-        let is_valid = left <= right && (0.0..=5.0).contains(&blend) && (0.0..=2.0).contains(&coloring);
+        let is_valid = (0.0..f64::INFINITY).contains(&(right - left))
+            && (0.0..=5.0).contains(&blend)
+            && (0.0..=2.0).contains(&coloring);
         let ends = [0, 4].map(|start| std::array::from_fn(|i| colors[start + i] as f32));
         let (blend, coloring, has_variable_end) =
             (blend as u8, coloring as u8, end_types.iter().any(|&end| end != 0.0));

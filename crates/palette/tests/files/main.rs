@@ -139,6 +139,7 @@ fn a_broken_file_names_its_line() {
         ("GIMP Palette\n#\n1 2", "line 3"),
         ("JASC-PAL\n0100\n4000000000\n1 2 3", "line 3: it promises 4000000000"),
         ("GIMP Gradient\nName: x\n1\n0 1", "line 4"),
+        ("GIMP Gradient\n1\n-1e308 1e308 1e308 0 0 0 1 1 1 1 1 0 0", "line 3"),
         ("1 2 3\n4 5 256", "line 2"),
         ("ff0000\n\nff00g0", "line 3"),
         ("\nlinear-gradient(red 10, blue)", "line 2"),

@@ -1,6 +1,6 @@
 //! The size of an ISF pass, such as `floor($WIDTH / 4.0)`.
 
-use super::{Kind, Language, Token};
+use super::{Language, Token, TokenKind};
 
 const LONGEST: usize = 200;
 
@@ -45,7 +45,7 @@ impl<F: Fn(&str) -> Option<f64>> Reader<'_, F> {
     fn factor(&mut self) -> Option<f64> {
         let word = self.words.split_off_first()?;
         match (word.kind, word.text) {
-            (Kind::Number, digits) => digits.parse().ok(),
+            (TokenKind::Number, digits) => digits.parse().ok(),
             (_, "-") => self.factor().map(|value| -value),
             (_, "$") => (self.variable)(self.words.split_off_first()?.text),
             (_, "(") => self.sum().filter(|_| self.skip(")")),

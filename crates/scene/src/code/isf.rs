@@ -3,14 +3,14 @@
 use effects::Param;
 use serde_json::Value;
 
-use super::{CodeError, Feed, Formula, Kind, Language, SLIDER_PREFIX, Slider, Token};
+use super::{CodeError, Feed, Formula, Language, SLIDER_PREFIX, Slider, Token, TokenKind};
 
 const MOST_PASSES: usize = 32;
 
 /// The comment, with its marks.
 pub(super) fn comment(code: &str) -> Option<Token<'_>> {
     let is_header = |token: &Token| {
-        token.kind == Kind::Comment
+        token.kind == TokenKind::Comment
             && token.text.strip_prefix("/*").is_some_and(|rest| rest.trim_start().starts_with('{'))
     };
     Language::Isf.tokens(code).take_while(|token| !token.is_code()).find(is_header)

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::isf::{self, Header};
 use super::tokens::tokens;
-use super::{CHANNELS, Feed, Kind, Output, SIGNAL_NAMES, Token, Traits, Uniform, sections, sliders};
+use super::{CHANNELS, Feed, Output, SIGNAL_NAMES, Token, TokenKind, Traits, Uniform, sections, sliders};
 
 const MOST_NOTES: usize = 8;
 
@@ -50,7 +50,10 @@ impl Language {
     pub(super) fn traits(self, code: &str) -> Traits {
         let words: Vec<_> = self.tokens(code).filter(Token::is_code).collect();
         let mut counts = HashMap::<_, usize>::new();
-        words.iter().filter(|word| word.kind == Kind::Word).for_each(|word| *counts.entry(word.text).or_default() += 1);
+        words
+            .iter()
+            .filter(|word| word.kind == TokenKind::Word)
+            .for_each(|word| *counts.entry(word.text).or_default() += 1);
         let mut traits =
             if self == Self::Wgsl { wgsl_traits(&words, &counts) } else { self.glsl_traits(code, &words, &counts) };
         traits.notes.truncate(MOST_NOTES);
@@ -125,16 +128,18 @@ impl Language {
 /// Each one's type and name.
 fn declared_uniforms<'a>(words: &[Token<'a>]) -> impl Iterator<Item = (&'a str, &'a str)> {
     let declarations = words.split(|word| word.text == "uniform").skip(1);
-    declarations.filter_map(|rest| rest.split(|word| matches!(word.text, ";" | "=" | "{")).next()).flat_map(
-        |declaration| {
-            let is_name = |word: &&Token| {
-                word.kind == Kind::Word && !matches!(word.text, "highp" | "mediump" | "lowp" | "coherent" | "restrict")
-            };
-            let mut names = declaration.iter().filter(is_name).map(|word| word.text);
-            let ty = names.next().unwrap_or_default();
-            names.map(move |name| (ty, name))
-        },
-    )
+    declarations.filter_map(|rest| rest.split(|word| matches!(word.text, ";" | "{")).next()).flat_map(|declaration| {
+        let (mut depth, mut is_value) = (0, false);
+        let is_name = move |word: &&Token| {
+            depth += i32::from(matches!(word.text, "(" | "[")) - i32::from(matches!(word.text, ")" | "]"));
+            is_value = word.text == "=" || is_value && (word.text, depth) != (",", 0);
+            let is_qualifier = matches!(word.text, "highp" | "mediump" | "lowp" | "coherent" | "restrict");
+            word.kind == TokenKind::Word && depth == 0 && !is_value && !is_qualifier
+        };
+        let mut names = declaration.iter().filter(is_name).map(|word| word.text);
+        let ty = names.next().unwrap_or_default();
+        names.map(move |name| (ty, name))
+    })
 }
 
 fn wgsl_traits(words: &[Token], counts: &HashMap<&str, usize>) -> Traits {
@@ -155,5 +160,17 @@ fn wgsl_traits(words: &[Token], counts: &HashMap<&str, usize>) -> Traits {
         reads_palette: calls("palette") || output == Output::Field,
         keeps_time: counts.contains_key("time") || calls("previous"),
         notes: Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_names_of_uniforms_are_taken_from_a_declaration() {
+        let code = "uniform highp float a = max(x, y), b[N], c; float d;";
+        let words: Vec<_> = Language::Fragment.tokens(code).filter(Token::is_code).collect();
+        assert!(declared_uniforms(&words).eq(["a", "b", "c"].map(|name| ("float", name))));
     }
 }

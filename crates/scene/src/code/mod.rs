@@ -19,7 +19,7 @@ pub use language::Language;
 pub use passes::{CHANNELS, Channel, Filtering, Pass, Section, sections};
 pub use sliders::{MAX_SLIDERS, SLIDER_PREFIX, Slider, sliders};
 pub use stage::{Coded, Moment, Mouse, NoCode, Stage};
-pub use tokens::{Kind, Token};
+pub use tokens::{Token, TokenKind};
 
 use crate::PresetError;
 

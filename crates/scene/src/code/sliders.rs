@@ -6,7 +6,7 @@ use std::ops::Range;
 use effects::Param;
 
 use super::isf::Header;
-use super::{Kind, Language, Token, Uniform};
+use super::{Language, Token, TokenKind, Uniform};
 
 pub const SLIDER_PREFIX: &str = "code.";
 pub const MAX_SLIDERS: usize = 128;
@@ -49,7 +49,7 @@ pub fn sliders(code: &str, language: Language) -> Vec<Slider> {
 
 fn slider(tokens: &[Token]) -> Option<Slider> {
     let end = tokens.iter().take(LONGEST).position(|token| token.text == ";")?;
-    let comment = tokens[end + 1..].iter().find(|token| token.kind != Kind::Space || token.text.contains('\n'))?;
+    let comment = tokens[end + 1..].iter().find(|token| token.kind != TokenKind::Space || token.text.contains('\n'))?;
     let (min, max, help) = range(comment.text.strip_prefix("//")?)?;
 
     let words: Vec<_> = tokens[1..end].iter().filter(|token| token.is_code()).map(|token| token.text).collect();

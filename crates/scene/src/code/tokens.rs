@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Space,
     Comment,
     Word,
@@ -12,7 +12,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     /// In bytes.
     pub start: usize,
@@ -24,7 +24,7 @@ impl Token<'_> {
     }
 
     pub fn is_code(&self) -> bool {
-        !matches!(self.kind, Kind::Space | Kind::Comment)
+        !matches!(self.kind, TokenKind::Space | TokenKind::Comment)
     }
 }
 
@@ -35,12 +35,12 @@ pub(super) fn tokens(code: &str, comments_nest: bool) -> impl Iterator<Item = To
         let rest = &code[start..];
         let run = |goes_on: fn(char) -> bool| rest.find(|c| !goes_on(c)).unwrap_or(rest.len());
         let (kind, length) = match (rest.chars().next()?, rest.as_bytes()) {
-            (_, [b'/', b'/', ..]) => (Kind::Comment, run(|c| !is_line_break(c))),
-            (_, [b'/', b'*', ..]) => (Kind::Comment, block_comment_length(rest.as_bytes(), comments_nest)),
-            (_, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => (Kind::Number, number_length(rest.as_bytes())),
-            (c, _) if c.is_whitespace() => (Kind::Space, run(char::is_whitespace)),
-            (c, _) if c.is_alphabetic() || c == '_' => (Kind::Word, run(|c| c.is_alphanumeric() || c == '_')),
-            (c, _) => (Kind::Mark, c.len_utf8()),
+            (_, [b'/', b'/', ..]) => (TokenKind::Comment, run(|c| !is_line_break(c))),
+            (_, [b'/', b'*', ..]) => (TokenKind::Comment, block_comment_length(rest.as_bytes(), comments_nest)),
+            (_, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) => (TokenKind::Number, number_length(rest.as_bytes())),
+            (c, _) if c.is_whitespace() => (TokenKind::Space, run(char::is_whitespace)),
+            (c, _) if c.is_alphabetic() || c == '_' => (TokenKind::Word, run(|c| c.is_alphanumeric() || c == '_')),
+            (c, _) => (TokenKind::Mark, c.len_utf8()),
         };
         start += length;
         Some(Token { kind, text: &rest[..length], start: start - length })

@@ -57,11 +57,16 @@ impl Layer {
     pub fn shift(&mut self, by: i64) {
         let Span { from, to, .. } = self.span;
         let within = |by: i64, tick: u64| by.clamp(-(tick as i64), ticks(LATEST).saturating_sub(tick) as i64);
-        let by = self.times().map(ticks).fold(by, within);
-        let moved = |time: f64| if by == 0 { time } else { tidy_time(ticks(time).saturating_add_signed(by)) };
-        (self.span.from, self.span.to) = (moved(from), to.map(moved));
+        // A span within one tick becomes a whole one, or it would end as it begins.
+        let end = to.map(|to| ticks(to).max(ticks(from) + 1));
+        let by = self.times().map(ticks).chain(end).fold(by, within);
+        if by == 0 {
+            return;
+        }
+        let moved = |tick: u64| tidy_time(tick.saturating_add_signed(by)).min(LATEST);
+        (self.span.from, self.span.to) = (moved(ticks(from)), end.map(moved));
         for Knob { keys, .. } in self.knobs.values_mut() {
-            *keys = keys.iter().map(|&key| crate::Key { at: moved(key.at), ..key }).collect();
+            *keys = keys.iter().map(|&key| crate::Key { at: moved(key.tick()), ..key }).collect();
         }
     }
 
@@ -73,7 +78,7 @@ impl Layer {
             || self.differs_in_material(before)
             || sliders
                 && self.palette != before.palette
-                && self.code().is_some_and(|code| code.text().contains("palette"))
+                && self.code().is_some_and(|code| code.text().to_ascii_lowercase().contains("palette"))
         {
             return Some(0);
         }

@@ -65,6 +65,15 @@ fn a_layer_that_ends_between_two_ticks_is_shifted_no_further_than_the_hour() {
 }
 
 #[test]
+fn a_span_within_one_tick_still_opens_after_a_shift() {
+    for by in [-9, 9, 1 << 20] {
+        let mut piece = preset(json!({ "effect": "fire", "from": 1.001, "to": 1.002 }));
+        piece.layers_mut()[0].shift(by);
+        assert_eq!(scene::Preset::from_json(&piece.to_json()).unwrap().layers()[0].span.ticks().count(), 1);
+    }
+}
+
+#[test]
 fn a_hands_movement_becomes_a_few_keys_that_stay_near_it() {
     let mut rng = rng([1]);
     let path: Vec<_> = (0..240).map(|i| (f64::from(i) / 40.0).cos() + rng.random_range(-0.005..0.005)).collect();

@@ -7,7 +7,7 @@ use naga::front::wgsl::ParseError;
 use naga::proc::TypeResolution;
 use naga::valid::{CallError, ExpressionError, FunctionError, ValidationError};
 use naga::{Module, Span, Statement, WithSpan};
-use scene::code::{CodeError, Kind, Language, Token};
+use scene::code::{CodeError, Language, Token, TokenKind};
 
 use crate::guard::walk;
 use crate::scope::{built_in_functions, scope};
@@ -45,7 +45,7 @@ pub fn in_code(code: &str, spans: impl IntoIterator<Item = Span>, message: impl 
 }
 
 fn near_miss(code: &str, name: &str) -> String {
-    let own = tokens(code).filter(|token| token.kind == Kind::Word).map(|token| token.text);
+    let own = tokens(code).filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
     let known = scope(Language::Wgsl).chain(built_in_functions(Language::Wgsl)).map(|known| known.word());
     glsl::near_miss(name, own.chain(known).filter(|known| *known != name))
 }

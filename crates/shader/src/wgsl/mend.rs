@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use scene::code::{Kind, Language, Token};
+use scene::code::{Language, Token, TokenKind};
 
 /// In tokens. Rewriting a call repeats its arguments.
 const LONGEST_CALL: usize = 60;
@@ -20,7 +20,7 @@ impl Mended {
         let tokens: Vec<_> = Language::Wgsl.tokens(code).collect();
         // Web pages and chat programs put these in.
         let is_odd_space = |token: &&Token| {
-            token.kind == Kind::Space && !token.text.is_ascii() || matches!(token.text, "\u{200b}" | "\u{feff}")
+            token.kind == TokenKind::Space && !token.text.is_ascii() || matches!(token.text, "\u{200b}" | "\u{feff}")
         };
         let mut edits: Vec<_> = tokens
             .iter()
@@ -113,7 +113,7 @@ fn constant_calls(words: &[Token]) -> impl Iterator<Item = (Range<usize>, String
         let (length, formula) = formula(&words[at..], &own)?;
         let call = &words[at..at + length];
         let is_variable = |three: &[Token]| {
-            three[1].kind == Kind::Word
+            three[1].kind == TokenKind::Word
                 && three[0].text != "."
                 && three[2].text != "("
                 && !constants.contains(three[1].text)

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scene::code::{CodeError, Kind, Language, Token};
+use scene::code::{CodeError, Language, Token, TokenKind};
 
 const RESERVED_PREFIX: &str = "demolab_";
 /// naga walks expressions by recursion, so their depth is bounded before it sees them.
@@ -23,7 +23,7 @@ pub fn vet<'a>(code: &str, words: &[Token<'a>]) -> Result<HashSet<&'a str>, Code
 
 /// An open comment would swallow the prelude.
 fn check_comments(code: &str) -> Result<(), CodeError> {
-    match Language::Wgsl.tokens(&format!("{code}\n")).last().filter(|last| last.kind == Kind::Comment) {
+    match Language::Wgsl.tokens(&format!("{code}\n")).last().filter(|last| last.kind == TokenKind::Comment) {
         Some(open) => Err(CodeError::at(code, open.start..open.start + 2, "this comment is never closed with `*/`")),
         None => Ok(()),
     }
@@ -75,7 +75,7 @@ fn check_brackets<'a>(code: &str, words: &[Token<'a>]) -> Result<HashSet<&'a str
             }
             "else" => branches += 1,
             "if" | "for" | "while" | "switch" | "case" => length = open.last().map_or(0, |&(_, before)| before),
-            _ => length += usize::from(word.kind == Kind::Mark),
+            _ => length += usize::from(word.kind == TokenKind::Mark),
         }
         if open.len() > DEEPEST_BRACKETS || length.max(branches) > LONGEST_EXPRESSION {
             return refuse(word, "this is nested too deeply or goes on too long; split it up".into());

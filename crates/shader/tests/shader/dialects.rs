@@ -34,6 +34,7 @@ fn glsl_means_what_it_does_in_webgl() {
     for (head, body) in [
         ("", "if (z > 0 && ++n > 0 || z == 0 || ++n > 0) n += 102;"),
         ("", "z == 0 ? n += 102 : n--;"),
+        ("#define ADD(a, b) n += a ## b", "ADD(, 50); ADD(5, 2);"),
         ("", "for (int i; i < 6; i++) { int fresh; n += fresh += 17; }"),
         ("", "int i = z; do { if (++i == 2) continue; n += 102; } while (i < 2);"),
         ("", "switch (z + 1) { case 0: n = 9; case 1: n += 100; default: n += 2; break; case 5: n = 0; }"),

@@ -16,10 +16,10 @@ use shader::Shader;
 
 pub use self::store::{Claim, Store};
 use super::Answer;
-use crate::input::Input;
+use super::Handed;
 
-/// Whether there are paths to save to, and programs such as ffmpeg.
-pub const HAS_FILES: bool = true;
+/// Whether there are threads, paths to save to, and programs such as ffmpeg.
+pub const IS_DESKTOP: bool = true;
 /// How long changes gather before the autosave is written.
 pub const AUTOSAVE_DELAY: Duration = Duration::from_millis(400);
 
@@ -110,9 +110,9 @@ async fn ask(dialog: impl Future<Output = Option<rfd::FileHandle>>) -> Answer<Pa
     }
 }
 
-pub async fn ask_to_open(title: &str) -> Answer<Result<Input>> {
+pub async fn ask_to_open(title: &str) -> Answer<Handed> {
     match ask(rfd::AsyncFileDialog::new().set_title(title).pick_file()).await {
-        Answer::Chosen(path) => Answer::Chosen(Input::file(&path)),
+        Answer::Chosen(path) => Answer::Chosen(Handed::Path(path)),
         Answer::Cancelled => Answer::Cancelled,
         Answer::NoDialog => Answer::NoDialog,
     }
@@ -124,8 +124,8 @@ pub async fn ask_to_save(title: &str, suggestion: &Path) -> Answer<PathBuf> {
     ask(dialog.set_directory(suggestion.parent().unwrap_or(suggestion)).save_file()).await
 }
 
-pub fn read_dropped(file: egui::DroppedFileHandle, deliver: impl FnOnce(Result<Input>) + Send + 'static) {
-    spawn(async move || deliver(Input::file(file.path())));
+pub fn read_dropped(file: egui::DroppedFileHandle, deliver: impl FnOnce(Result<Handed>) + Send + 'static) {
+    spawn(async move || deliver(Ok(Handed::Path(file.path().into()))));
 }
 
 pub async fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {

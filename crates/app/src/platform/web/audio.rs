@@ -8,8 +8,8 @@ use sound::{Frame, Samples, Source};
 use web_time::Instant;
 
 use super::failure;
-use crate::input::Input;
 use crate::platform::Device;
+use crate::platform::Handed;
 
 /// `web/sound.js`, which says what each does.
 mod host {
@@ -74,22 +74,22 @@ impl Drop for Decoded {
     }
 }
 
-pub async fn recording(input: &Input) -> Result<Source> {
-    let number = host::decode(&input.bytes).await.ok().and_then(|number| number.as_f64());
+pub async fn recording(_path: Option<&Path>, bytes: &[u8]) -> Result<Source> {
+    let number = host::decode(bytes).await.ok().and_then(|number| number.as_f64());
     let number = number.context("this is not sound that this browser can read, or it is damaged or cut off")?;
     Ok(Source::Decoded(Arc::new(Decoded(number as u32))))
 }
 
 /// A page cannot open a file again, so it keeps a copy.
-pub fn keep_tune(input: &Input) -> Option<std::path::PathBuf> {
-    host::keep_tune(&input.name, &input.bytes);
-    Some(input.name.clone().into())
+pub fn keep_tune(_path: Option<&Path>, name: &str, bytes: &[u8]) -> Option<std::path::PathBuf> {
+    host::keep_tune(name, bytes);
+    Some(name.into())
 }
 
-pub async fn kept_tune(path: &Path) -> Result<Input> {
+pub async fn kept_tune(path: &Path) -> Result<Handed> {
     let name = path.to_string_lossy();
     let bytes = host::kept_tune(&name).await.ok().with_context(|| format!("the browser has not kept {name}"))?;
-    Ok(Input::new(&name, js_sys::Uint8Array::new(&bytes).to_vec()))
+    Ok(Handed::Bytes(name.into(), js_sys::Uint8Array::new(&bytes).to_vec()))
 }
 
 /// The speakers. They fall silent when it is dropped.

@@ -14,10 +14,10 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 
+use super::Handed;
 use super::{Answer, Listed};
-use crate::input::Input;
 
-pub const HAS_FILES: bool = false;
+pub const IS_DESKTOP: bool = false;
 /// A tab can close at any moment.
 pub const AUTOSAVE_DELAY: Duration = Duration::ZERO;
 
@@ -178,9 +178,9 @@ impl Store {
     }
 }
 
-pub async fn ask_to_open(title: &str) -> Answer<Result<Input>> {
+pub async fn ask_to_open(title: &str) -> Answer<Handed> {
     match rfd::AsyncFileDialog::new().set_title(title).pick_file().await {
-        Some(file) => Answer::Chosen(Ok(Input::new(&file.file_name(), file.read().await))),
+        Some(file) => Answer::Chosen(Handed::Bytes(file.file_name(), file.read().await)),
         None => Answer::Cancelled,
     }
 }
@@ -190,11 +190,11 @@ pub async fn ask_to_save(_title: &str, suggestion: &Path) -> Answer<PathBuf> {
     Answer::Chosen(suggestion.into())
 }
 
-pub fn read_dropped(file: egui::DroppedFileHandle, deliver: impl FnOnce(Result<Input>) + Send + 'static) {
+pub fn read_dropped(file: egui::DroppedFileHandle, deliver: impl FnOnce(Result<Handed>) + Send + 'static) {
     spawn_local(async move {
         let name = file.path().to_string_lossy();
         let bytes = file.bytes_async().await.map_err(|error| anyhow!("cannot read {name}: {error}"));
-        deliver(bytes.map(|bytes| Input::new(&name, bytes)));
+        deliver(bytes.map(|bytes| Handed::Bytes(name.into(), bytes.into())));
     });
 }
 

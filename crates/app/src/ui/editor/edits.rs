@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use scene::code::{Kind, Language};
+use scene::code::{Language, TokenKind};
 
 const INDENT: &str = "    ";
 const PAIRS: [&str; 3] = ["()", "[]", "{}"];
@@ -152,7 +152,7 @@ impl Edit {
 /// The brackets that are open at the end of the text, the innermost last.
 pub fn open_brackets(text: &str, language: Language) -> Vec<usize> {
     let mut open = Vec::new();
-    for token in language.tokens(text).filter(|token| token.kind == Kind::Mark) {
+    for token in language.tokens(text).filter(|token| token.kind == TokenKind::Mark) {
         match token.text {
             "(" | "[" | "{" => open.push(token.start),
             ")" | "]" | "}" => _ = open.pop(),
@@ -170,7 +170,7 @@ pub fn matching_brackets(text: &str, caret: usize, language: Language) -> Option
         return Some([open_brackets(&text[..own], language).pop()?, own]);
     }
     let mut depth = 0;
-    let partner = language.tokens(&text[own..]).filter(|token| token.kind == Kind::Mark).find(|token| {
+    let partner = language.tokens(&text[own..]).filter(|token| token.kind == TokenKind::Mark).find(|token| {
         depth += i32::from("([{".contains(token.text)) - i32::from(")]}".contains(token.text));
         depth == 0
     });

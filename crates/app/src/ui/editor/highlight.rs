@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat};
-use scene::code::{Kind, Language, Token};
+use scene::code::{Language, Token, TokenKind};
 
 use crate::ui::theme;
 
@@ -30,13 +30,13 @@ fn is_type(word: &str) -> bool {
 pub fn highlight(code: &str, language: Language, size: f32) -> LayoutJob {
     let given: HashSet<_> = shader::scope(language).map(|name| name.word()).collect();
     let color = |token: &Token| match token.kind {
-        Kind::Comment => theme::QUIET,
-        Kind::Number => theme::GOOD,
+        TokenKind::Comment => theme::QUIET,
+        TokenKind::Number => theme::GOOD,
         _ if token.text == "#" || code[..token.start].ends_with('#') => theme::VIOLET,
-        Kind::Word if is_keyword(token.text, language) => theme::VIOLET,
-        Kind::Word if is_type(token.text) => theme::MOTION,
-        Kind::Word if given.contains(token.text) && !code[..token.start].ends_with('.') => theme::ACCENT,
-        Kind::Word if code[token.span().end..].starts_with('(') => CALL,
+        TokenKind::Word if is_keyword(token.text, language) => theme::VIOLET,
+        TokenKind::Word if is_type(token.text) => theme::MOTION,
+        TokenKind::Word if given.contains(token.text) && !code[..token.start].ends_with('.') => theme::ACCENT,
+        TokenKind::Word if code[token.span().end..].starts_with('(') => CALL,
         _ => theme::TEXT,
     };
     let format = |color| TextFormat {
@@ -45,7 +45,7 @@ pub fn highlight(code: &str, language: Language, size: f32) -> LayoutJob {
     };
     // Runs of one colour are one section, which is much quicker to lay out.
     let (mut job, mut start, mut present) = (LayoutJob::default(), 0, theme::TEXT);
-    for token in language.tokens(code).filter(|token| token.kind != Kind::Space) {
+    for token in language.tokens(code).filter(|token| token.kind != TokenKind::Space) {
         let own = color(&token);
         if own != present {
             job.append(&code[start..token.start], 0.0, format(present));

@@ -1,6 +1,6 @@
 //! The names that are in scope at a place in the code.
 
-use scene::code::{Kind, Language, Token};
+use scene::code::{Language, Token, TokenKind};
 
 use super::edits::open_brackets;
 use super::highlight::is_keyword;
@@ -16,7 +16,7 @@ pub struct Known {
 fn is_declared(words: &[Token], at: usize, language: Language, is_listing: bool) -> bool {
     let (Some(before), after) = (words[..at].last(), words.get(at + 1)) else { return false };
     match language {
-        _ if words[at].kind != Kind::Word || is_keyword(words[at].text, language) => false,
+        _ if words[at].kind != TokenKind::Word || is_keyword(words[at].text, language) => false,
         Language::Wgsl => {
             matches!(before.text, "fn" | "let" | "var" | "const" | "override" | "struct")
                 || after.is_some_and(|after| after.text == ":")
@@ -24,9 +24,9 @@ fn is_declared(words: &[Token], at: usize, language: Language, is_listing: bool)
         _ if before.text == "," => is_listing,
         _ if at > 1 && words[at - 2].text == "#" => before.text == "define",
         _ => {
-            before.kind == Kind::Word
+            before.kind == TokenKind::Word
                 && !is_keyword(before.text, language)
-                && after.is_none_or(|after| after.kind != Kind::Word)
+                && after.is_none_or(|after| after.kind != TokenKind::Word)
                 || before.text == "struct"
         }
     }
@@ -79,7 +79,7 @@ pub fn word_before(code: &str, caret: usize) -> &str {
 /// What the word before the caret may be the start of.
 pub fn completions(code: &str, caret: usize, language: Language) -> Vec<Known> {
     let typed = word_before(code, caret);
-    let is_name = language.tokens(&code[..caret]).last().is_some_and(|token| token.kind == Kind::Word);
+    let is_name = language.tokens(&code[..caret]).last().is_some_and(|token| token.kind == TokenKind::Word);
     if typed.len() < 2 || !is_name || code[..caret - typed.len()].ends_with('.') {
         return Vec::new();
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use scene::code::{Kind, Language, Token};
+use scene::code::{Language, Token, TokenKind};
 
 use super::edits::line_start;
 
@@ -26,12 +26,12 @@ impl Literal {
             .filter(Token::is_code)
             .collect();
         let place = words.iter().rposition(|word| {
-            word.kind == Kind::Number && (word.start..=word.span().end + 1).contains(&(at - start + 1))
+            word.kind == TokenKind::Number && (word.start..=word.span().end + 1).contains(&(at - start + 1))
         })?;
         let (word, digits) = (&words[place], words[place].text.trim_end_matches(['f', 'i', 'u']));
         let has_sign = match &words[..place] {
             [.., before, sign] if sign.text == "-" && sign.span().end == word.start => {
-                before.text == "return" || before.kind == Kind::Mark && !")]".contains(before.text)
+                before.text == "return" || before.kind == TokenKind::Mark && !")]".contains(before.text)
             }
             _ => false,
         };
@@ -68,7 +68,7 @@ impl Literal {
             depth += i32::from(word.text == "{") - i32::from(word.text == "}");
             is_over = matches!(word.text, ";" | "{" | "}");
             target = match words[..at].last() {
-                Some(name) if word.text == "=" && name.kind == Kind::Word => name.text,
+                Some(name) if word.text == "=" && name.kind == TokenKind::Word => name.text,
                 _ if is_over => "value",
                 _ => target,
             };

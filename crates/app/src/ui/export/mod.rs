@@ -72,6 +72,12 @@ impl Job {
             Some(path) if std::fs::read(path).is_ok_and(|file| !export::is_atlas(&file)) => {
                 Err(Error::Settings(format!("{} is in the way of its atlas; use another name", path.display())))
             }
+            Some(path)
+                if platform::IS_DESKTOP
+                    && let Err(error) = export::check_writable(path) =>
+            {
+                Err(Error::Settings(format!("cannot write {}: {error}", path.display())))
+            }
             _ => Ok(path),
         }
     }

@@ -41,7 +41,7 @@ pub fn settings_ui(ui: &mut Ui, settings: &mut Settings, has_atlas: &mut bool, u
         if let Format::Sheet { .. } = settings.format {
             formats[3].0 = settings.format;
         }
-        choice_ui(ui, &mut settings.format, &formats[..if platform::HAS_FILES { 7 } else { 4 }]);
+        choice_ui(ui, &mut settings.format, &formats[..if platform::IS_DESKTOP { 7 } else { 4 }]);
     });
     if let Format::Sheet { columns } = &mut settings.format {
         row(ui, "Columns", &mut |ui| {

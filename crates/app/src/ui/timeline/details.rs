@@ -5,7 +5,8 @@ use egui::Ui;
 use scene::{Ease, LATEST, Layer, Span, tidy_time};
 
 use super::drag::{set_end, set_start};
-use super::selection::{KeyEdit, Selection};
+use super::selection::Selection;
+use crate::ui::KeyEdit;
 use crate::ui::fields::Number;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{bare_icon_ui, choice_ui};

@@ -5,8 +5,9 @@ use scene::{Ease, Layer};
 
 use super::drag::{set_end, set_start};
 use super::scale::Scale;
-use super::selection::{KeyEdit, Selection};
+use super::selection::Selection;
 use crate::ui::Command;
+use crate::ui::KeyEdit;
 
 pub struct Keyboard<'a> {
     pub layer: &'a mut Layer,

@@ -25,8 +25,9 @@ pub use self::keyer::Keyer;
 use self::lanes::{Lanes, name_ui};
 use self::ruler::Ruler;
 use self::scale::{Grid, Scale, Zoom};
-pub use self::selection::KeyEdit;
 use self::selection::Selection;
+pub use self::selection::has_keys;
+use super::KeyEdit;
 use super::fields::Number;
 use super::icons::Icon;
 use super::layers::Layers;
@@ -58,7 +59,7 @@ pub struct Timeline {
 }
 
 /// Chooses between the palette and the timeline, in as much room as a row can spare.
-pub fn tabs_ui(ui: &mut Ui, is_timing: &mut bool) {
+pub fn palette_or_timeline_ui(ui: &mut Ui, is_timing: &mut bool) {
     if ui.available_width() < 540.0 {
         let (icon, name) = if *is_timing { (Icon::Swatches, "Palette") } else { (Icon::Key, "Timeline") };
         return *is_timing ^= icon_button_ui(ui, icon, name).on_hover_text(name).clicked();

@@ -4,24 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use effects::{Param, ticks};
-use scene::{Ease, Key, Keys, LATEST, Layer, tidy_time};
+use scene::{Key, Keys, LATEST, Layer, tidy_time};
+
+use crate::ui::KeyEdit;
 
 /// What copied keys start with.
 const MARK: &str = "Keys for demolab: ";
 
-/// An edit that is one step of the history, however soon it follows another.
-#[derive(Clone)]
-pub enum KeyEdit {
-    Ease(Ease),
-    Delete,
-    /// Copied keys, at the playhead.
-    Paste(String),
-}
-
-impl KeyEdit {
-    pub fn is_in(text: &str) -> bool {
-        text.trim_start().starts_with(MARK)
-    }
+/// Whether pasted text is copied keys.
+pub fn has_keys(text: &str) -> bool {
+    text.trim_start().starts_with(MARK)
 }
 
 /// By tick and parameter.
@@ -135,7 +127,8 @@ impl Selection {
                 param.with_context(|| format!("These keys are for \"{name:.40}\", which this layer does not have."))?;
             let moved = |key: &Key| {
                 let at = tidy_time(tick.saturating_add(key.tick() - first));
-                Key { at, value: key.value.clamp(param.min, param.max), ..*key }
+                let value = if param.is_whole { key.value.round() } else { key.value };
+                Key { at, value: value.clamp(param.min, param.max), ..*key }
             };
             let added: Keys = keys.iter().map(moved).collect();
             ensure!(added.iter().all(|key| key.at <= LATEST), "A key can be at most an hour into the piece.");

@@ -257,7 +257,7 @@ impl Panels {
         };
         panel.show(ui, |ui| {
             ui.take_available_height();
-            let tabs = |ui: &mut Ui| timeline::tabs_ui(ui, &mut is_timing);
+            let tabs = |ui: &mut Ui| timeline::palette_or_timeline_ui(ui, &mut is_timing);
             if self.is_timing { self.timeline_ui(ui, desk, tabs) } else { self.studio_ui(ui, desk, tabs) }
         });
         self.is_timing = is_timing;

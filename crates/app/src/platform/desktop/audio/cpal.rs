@@ -53,6 +53,7 @@ impl Output {
                     block = queue.try_recv().unwrap_or_default().into_iter();
                 }
                 let Some(frame) = block.next() else { break };
+                let frame = if channels == 1 { [frame[0].midpoint(frame[1]); 2] } else { frame };
                 speakers.iter_mut().zip(frame).for_each(|(speaker, sample)| *speaker = sample);
                 taken += 1;
             }

@@ -10,21 +10,21 @@ use anyhow::{Context, Result};
 use sound::Source;
 
 pub use self::devices::{Output, inputs, listen};
-use crate::input::Input;
+use crate::platform::Handed;
 
 /// It stays on the disk, and is read again for each playing.
-pub async fn recording(input: &Input) -> Result<Source> {
-    let path = input.path.clone().filter(|path| path.is_file());
+pub async fn recording(path: Option<&Path>, _bytes: &[u8]) -> Result<Source> {
+    let path = path.filter(|path| path.is_file()).map(PathBuf::from);
     Ok(Source::Recording(path.context("a tune must be a file, and cannot come through a pipe")?))
 }
 
 /// Where [`kept_tune`] will find it again.
-pub fn keep_tune(input: &Input) -> Option<PathBuf> {
-    input.path.clone()
+pub fn keep_tune(path: Option<&Path>, _name: &str, _bytes: &[u8]) -> Option<PathBuf> {
+    path.map(PathBuf::from)
 }
 
-pub async fn kept_tune(path: &Path) -> Result<Input> {
-    Input::file(path)
+pub async fn kept_tune(path: &Path) -> Result<Handed> {
+    Ok(Handed::Path(path.into()))
 }
 
 /// A desktop may make sound at any time.
