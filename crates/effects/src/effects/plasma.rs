@@ -176,17 +176,9 @@ impl Ring {
         }
         let down = y as f32 - self.centre[1];
         let rest = down * down + self.bluntness * self.bluntness;
-        for (left, (sums, by_column)) in
-            (0_i32..).step_by(CHUNK).zip(sums.chunks_mut(CHUNK).zip(by_column.chunks(CHUNK)))
-        {
-            // In one loop, the processor would wait on each root in turn.
-            let mut distances = [0.0; CHUNK];
-            for (x, distance) in (left..).zip(&mut distances) {
-                *distance = ((x as f32 - self.centre[0]) * (x as f32 - self.centre[0]) + rest).sqrt();
-            }
-            for (sum, (column, &distance)) in sums.iter_mut().zip(by_column.iter().zip(&distances)) {
-                *sum = column.wrapping_add(round_wrapping(self.wave.at(distance))) as i16;
-            }
+        for (x, (sum, column)) in (0_i32..).zip(sums.iter_mut().zip(by_column)) {
+            let across = x as f32 - self.centre[0];
+            *sum = column.wrapping_add(round_wrapping(self.wave.at((across * across + rest).sqrt()))) as i16;
         }
     }
 }

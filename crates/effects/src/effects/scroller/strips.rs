@@ -61,7 +61,7 @@ impl Strips {
 
     #[inline(always)]
     fn level_for(&self, view: &RowView) -> usize {
-        self.levels.partition_point(|level| (level.rows as f32) < view.line_pixels).min(self.levels.len() - 1)
+        self.levels.partition_point(|level| (level.rows as i32 as f32) < view.line_pixels).min(self.levels.len() - 1)
     }
 
     /// Draws the strips that `views` need and that are not at hand. The views run from top to bottom.
