@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 
 use crate::clock::DT;
 use crate::effect::{Input, Simulation};
-use crate::kernel::{CHUNK, each_band, half_turns, round_wrapping, sin_turns, smoothstep};
+use crate::kernel::{CHUNK, each_band, half_turns, larger, round_wrapping, sin_turns, smaller, smoothstep};
 use crate::{Effect, Field, Reaction, SPECTRUM_BANDS, Seam, Signal, fall, params};
 
 pub const EFFECT: Effect = Effect {
@@ -184,13 +184,15 @@ impl Figure {
             self.settings.bars.floor(),
             Columns { cover: [0.0; CHUNK], top: [0.0; CHUNK], peak: [0.0; CHUNK], flatness: [[1.0; CHUNK]; 2] },
         );
-        let tops = |bar: f32| self.tops[(bar.min(count - 1.0) as usize).min(MOST_BARS - 1)];
+        let tops = |bar: f32| self.tops[(smaller(bar, count - 1.0) as usize).min(MOST_BARS - 1)];
         for i in 0..CHUNK {
             let (at, pitch) = (along[i] * count, length[i] / count);
-            let inside = (along[i].min(1.0 - along[i]) * length[i] + 0.5).clamp(0.0, 1.0);
+            let inside = (smaller(along[i], 1.0 - along[i]) * length[i] + 0.5).clamp(0.0, 1.0);
             let [top, peak] = if self.settings.style == WAVE {
-                let (way, taper) =
-                    (smoothstep((at + 0.5).fract()), smoothstep((along[i].min(1.0 - along[i]) * 12.0).clamp(0.0, 1.0)));
+                let (way, taper) = (
+                    smoothstep((at + 0.5).fract()),
+                    smoothstep((smaller(along[i], 1.0 - along[i]) * 12.0).clamp(0.0, 1.0)),
+                );
                 columns.cover[i] = inside;
                 for which in 0..2 {
                     let (rise, part) = (tops(at + 0.5)[which] - tops(at - 0.5)[which], (at + 0.5).fract());
@@ -206,7 +208,7 @@ impl Figure {
                 tops(at)
             };
             (columns.top[i], columns.peak[i]) =
-                ((top * self.reach).max(self.line), peak * self.reach + 2.0 * self.line);
+                (larger(top * self.reach, self.line), peak * self.reach + 2.0 * self.line);
         }
         columns
     }
@@ -219,7 +221,7 @@ impl Figure {
         let (squash, rim) = (if style == RING { 3.0 } else { 2.2 }, f32::from(style == WAVE));
         let mut shades = [0; CHUNK];
         for i in 0..CHUNK {
-            let (height, top) = (heights[i].max(-squash * heights[i]), columns.top[i]);
+            let (height, top) = (larger(heights[i], -squash * heights[i]), columns.top[i]);
             let mirrored = reflection
                 * (1.0 - 1.2 * height * per_reach).max(0.0)
                 * (-heights[i] / self.line - 1.0).clamp(0.0, 1.0);
@@ -234,7 +236,7 @@ impl Figure {
             let bar = body * lit * ((lamp_top - height) * columns.flatness[0][i] + 0.5).clamp(0.0, 1.0);
             let mark = peaks
                 * (0.5 * self.line + 0.5 - (height - columns.peak[i]).abs() * columns.flatness[1][i]).clamp(0.0, 1.0);
-            shades[i] = round_wrapping(255.0 * (bar.max(mark) * strength * columns.cover[i]).clamp(0.0, 1.0)) as u8;
+            shades[i] = round_wrapping(255.0 * (larger(bar, mark) * strength * columns.cover[i]).clamp(0.0, 1.0)) as u8;
         }
         indices.copy_from_slice(&shades[..indices.len()]);
     }

@@ -31,11 +31,22 @@ pub struct Between<'a> {
 }
 
 impl Between<'_> {
+    /// The vector at column `x`. A loop over several rows needs this, since a browser's build leaves deep zips out of line.
+    #[inline(always)]
+    pub fn at<S: Simd>(self, simd: S, x: usize) -> S::i16s {
+        lerp::<S>([load(simd, self.above, MARGIN + x), load(simd, self.below, MARGIN + x), self.weight(simd)])
+    }
+
+    #[inline(always)]
+    fn weight<S: Simd>(self, simd: S) -> S::i16s {
+        S::i16s::splat(simd, (self.down * 32768.0) as i16)
+    }
+
     /// The arguments of [`lerp`], which the caller applies: vector instructions inside an iterator are
     /// lost whenever the compiler leaves it out of line.
     #[inline(always)]
     pub fn vectors<S: Simd>(self, simd: S, width: usize) -> impl Iterator<Item = [S::i16s; 3]> {
-        let weight = S::i16s::splat(simd, (self.down * 32768.0) as i16);
+        let weight = self.weight(simd);
         let pairs = vectors(simd, &self.above[MARGIN..], width).zip(vectors(simd, &self.below[MARGIN..], width));
         pairs.map(move |(above, below)| [above, below, weight])
     }
@@ -98,11 +109,21 @@ pub fn round_wrapping(value: f32) -> u16 {
     (value + ROUNDER).to_bits() as u16
 }
 
-/// The compiler makes two instructions of this, where `clamp` would look out for NaN. That becomes `least`.
+/// One instruction, where `max` would look out for NaN, and in a browser would be a call.
+#[inline(always)]
+pub fn larger(value: f32, other: f32) -> f32 {
+    if value > other { value } else { other }
+}
+
+#[inline(always)]
+pub fn smaller(value: f32, other: f32) -> f32 {
+    if value < other { value } else { other }
+}
+
+/// Like `clamp`, but NaN becomes `least`.
 #[inline(always)]
 pub fn within(value: f32, least: f32, most: f32) -> f32 {
-    let value = if value > least { value } else { least };
-    if value < most { value } else { most }
+    smaller(larger(value, least), most)
 }
 
 /// Eases in and out between 0 and 1.

@@ -16,7 +16,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 pub use cpu::{BAND_ROWS, Cpu, both, each_band};
 pub(crate) use gather::Gather;
-pub(crate) use lanes::{Between, Subpixel, half_turns, load, nearest_turn, ramp, slots, smoothstep, vectors, within};
+pub(crate) use lanes::{
+    Between, Subpixel, half_turns, larger, load, nearest_turn, ramp, slots, smaller, smoothstep, vectors, within,
+};
 pub use lanes::{lerp, mul_high, round_wrapping, sin_turns};
 pub(crate) use occupancy::Occupancy;
 pub use paint::Painter;

@@ -67,17 +67,16 @@ impl Wake {
         let (decay, gain) = (S::i16s::splat(simd, weather.decay), S::i16s::splat(simd, weather.fuel_gain));
         // In 16384ths.
         let tick_per_row = (16383 / weather.rise.max(1)) as i16;
-        let noises = weather.cooling.vectors(simd, width).zip(weather.fuel.vectors(simd, width));
-        for (x, (slot, (cooling, fuel))) in (MARGIN..).step_by(S::i16s::LEN).zip(slots::<S>(row, width).zip(noises)) {
-            let offset = load(simd, weather.offsets, x);
+        for (x, slot) in slots::<S>(row, width).enumerate().map(|(number, slot)| (number * S::i16s::LEN, slot)) {
+            let offset = load(simd, weather.offsets, MARGIN + x);
             // Just past an edge, only the place that the heat comes from knows its age.
             let from = (columns + weather.subpixel.split::<S>(offset).0).max(0).min(width as i16 - 1);
-            let age = load(simd, ages, x).max(Gather::<S>::new(from).pair(ages)[0]) * tick_per_row;
+            let age = load(simd, ages, MARGIN + x).max(Gather::<S>::new(from).pair(ages)[0]) * tick_per_row;
             let (whole, part) = weather.subpixel.split::<S>(mul_high::<S>(offset << 2, age));
             let [left, right] = Gather::<S>::new((columns + whole).max(0).min(width as i16 - 1)).pair(covers);
-            let fuel = mul_high::<S>(lerp::<S>(fuel), gain).min(2047) << 4;
+            let fuel = mul_high::<S>(weather.fuel.at(simd, x), gain).min(2047) << 4;
             let heat = mul_high::<S>(lerp::<S>([left, right, part]), fuel) << 1;
-            let cooled = heat - mul_high::<S>(mul_high::<S>(lerp::<S>(cooling), decay) << 2, age);
+            let cooled = heat - mul_high::<S>(mul_high::<S>(weather.cooling.at(simd, x), decay) << 2, age);
             S::i16s::from_slice(simd, slot).max(cooled).store_slice(slot);
             columns += S::i16s::LEN as i16;
         }

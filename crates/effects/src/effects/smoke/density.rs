@@ -173,13 +173,12 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
         let smoky = pass.smoky.near(y, rows, columns);
         let smoky = [smoky as u64, (smoky >> 64) as u64];
         let (row, bounds) = row.split_at_mut(MARGIN + span);
-        let offsets = across.vectors(simd, width).zip(down.vectors(simd, width));
-        for (x, (slot, (across, down))) in (0..).step_by(lanes).zip(slots::<S>(row, width).zip(offsets)) {
+        for (x, slot) in slots::<S>(row, width).enumerate().map(|(number, slot)| (number * lanes, slot)) {
             if smoky[x / CHUNK / 64 % 2] >> (x / CHUNK % 64) & 1 == 0 {
                 S::i16s::splat(simd, 0).store_slice(slot);
                 continue;
             }
-            let (across, down, place) = (lerp::<S>(across), lerp::<S>(down), (ramp(simd) + x as i16, y as i16));
+            let (across, down, place) = (across.at(simd, x), down.at(simd, x), (ramp(simd) + x as i16, y as i16));
             let density = match pass.task {
                 Task::Carry => Taps::<S>::fetch(pass, pass.smoke, place, [across, down]).blend(),
                 Task::Guess => {

@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use crate::kernel::{FULL, Plane, ScratchRow, each_band, round_wrapping, sin_turns};
+use crate::kernel::{FULL, Plane, ScratchRow, each_band, larger, round_wrapping, sin_turns, smaller};
 use crate::{Cpu, Field};
 
 /// How far towards the light the smoke is looked at, in picture heights: for its slope, and for its shadow.
@@ -46,7 +46,8 @@ fn shade_band<S: Simd>(_: S, smoke: &Plane, amount: f32, towards: [f32; 2], top:
         for ((index, &own), (&near, &far)) in row.iter_mut().zip(smoke.cells(y)).zip(near.iter().zip(far.iter())) {
             let [own, near, far] = [own, near, far].map(f32::from);
             let lit = 0.3 + 1.35 * full / (full + 9.0 * far) + 0.9 * (own - near) / (own + near + 0.06 * full);
-            *index = round_wrapping((f32::from(*index) * (1.0 + amount * (lit.max(0.15) - 1.0))).min(255.0)) as u8;
+            *index =
+                round_wrapping(smaller(f32::from(*index) * (1.0 + amount * (larger(lit, 0.15) - 1.0)), 255.0)) as u8;
         }
     }
 }
