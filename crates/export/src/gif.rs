@@ -130,12 +130,14 @@ fn compress(indices: &[u8], colors: &[Color], underneath: Option<&[u8]>, has_hol
         std::array::from_fn(|index| looks.iter().position(|other| Some(other) == looks.get(index)).unwrap_or(0) as u8);
     let merged = |indices: &[u8]| indices.iter().map(|&index| first_alike[usize::from(index)]).collect::<Vec<_>>();
     let indices = merged(indices);
-    let spare = || {
+    // The file pads its table to a power of two.
+    let table = 0..colors.len().next_power_of_two().max(2);
+    let unused = || {
         let mut is_used = [false; 256];
         indices.iter().for_each(|&index| is_used[usize::from(index)] = true);
-        // The file pads its table to a power of two.
-        is_used[..colors.len().next_power_of_two().max(2)].iter().rposition(|is_used| !is_used)
+        table.clone().rfind(|&index| !is_used[index])
     };
+    let spare = || table.clone().rfind(|&index| usize::from(first_alike[index]) != index).or_else(unused);
     let hole = colors.iter().position(is_clear);
     let clear = hole.or_else(|| (has_holes || underneath.is_some()).then(spare).flatten()).map(|index| index as u8);
     let before = underneath.map(merged);

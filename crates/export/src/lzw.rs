@@ -11,6 +11,7 @@ const CODES: usize = 4096;
 const BLOCK: usize = CODES - END_CODE as usize;
 /// A match starts clear only where at least this many pixels in a row are unchanged.
 const STILL_RUN: usize = 4;
+const STILL: u8 = 2;
 
 /// The last frame, and the index that lets it show through.
 #[derive(Clone, Copy)]
@@ -55,7 +56,7 @@ impl Match {
     }
 }
 
-/// For each pixel, how many in a row are unchanged from there on: none, some, or [`STILL_RUN`].
+/// For each pixel, 1 if it is unchanged, or [`STILL`] if it begins a run of such.
 fn stillness(indices: &[u8], before: &[u8]) -> Vec<u8> {
     let mut same = vec![0; indices.len() + STILL_RUN];
     same.iter_mut().zip(indices.iter().zip(before)).for_each(|(same, (now, before))| *same = u8::from(now == before));
@@ -73,12 +74,12 @@ fn match_block(
     dictionary: &mut Dictionary,
     slots: &mut [u32; BLOCK],
 ) -> (usize, usize) {
-    let first = select(stillness[0] == 2, clear, indices[0]);
+    let first = select(stillness[0] == STILL, clear, indices[0]);
     let (mut string, mut count) = (Match::new(Match::NEW, first, first.into()), 0);
     for at in 1..indices.len().min(stillness.len()) {
         let (index, stillness) = (indices[at], stillness[at]);
         let (own_slot, clear_slot) = (string.slot(index), CLEAR_ROW + string.code());
-        let (as_itself, as_clear, is_still) = (dictionary[own_slot], dictionary[clear_slot], stillness == 2);
+        let (as_itself, as_clear, is_still) = (dictionary[own_slot], dictionary[clear_slot], stillness == STILL);
         let (first, slot) = (select(is_still, clear, index), select(is_still, clear_slot, own_slot));
         let new = Match::new(Match::NEW, first, first.into());
         let next = as_itself.max(select(stillness > 0, as_clear, Match::NONE).max(new));

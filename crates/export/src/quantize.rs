@@ -47,6 +47,8 @@ impl Sampler {
         // It fails only if every pixel is clear.
         let found = refined.map_or(Vec::new(), |refined| refined.into_palette().into_vec());
         let mut colors: Vec<_> = found.iter().map(|color| Color::rgb([color.red, color.green, color.blue])).collect();
+        // Small steps between neighbours keep the encoder's dictionary in the cache.
+        colors.sort_by_key(|color| color.to_rgb().map(u16::from).iter().sum::<u16>());
         colors.resize(256, Color([0; 4]));
         let nearest = Nearest::new(&colors, |color| color.to_rgb().map(f32::from));
         let miss = |sample: &Srgb<u8>| {
