@@ -99,6 +99,12 @@ impl Animation {
         }
     }
 
+    /// About how much memory a clone takes for each pixel.
+    pub fn copied_bytes_per_pixel(&self) -> u64 {
+        // What remembers keeps one plane and its stencil, and makes the rest again.
+        1 + if self.effect.remembers { 3 } else { self.effect.bytes_per_pixel }
+    }
+
     /// The ticks so far.
     pub fn now(&self) -> u64 {
         self.clock.tick

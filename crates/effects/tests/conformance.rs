@@ -226,3 +226,20 @@ fn a_steady_frame_allocates_nothing() {
         assert_eq!(allocation_counter::measure(|| frames(200)).count_total, 0, "{}", effect.name);
     }
 }
+
+#[test]
+fn a_clone_is_about_as_small_as_it_says_and_goes_on_as_the_original_does() {
+    for effect in EFFECTS.into_iter().filter(|effect| effect.remembers) {
+        for (corner, text) in [(0, None), (0x5555_5555, Some("Hot")), (0xaaaa_aaaa, None), (u32::MAX, Some("Hot"))] {
+            let (mut original, mut copy) = (started(effect, (800, 490), &[], text), None);
+            original.set_all(&at_corner(effect, corner));
+            original.advance_to(12);
+            original.field();
+            let bytes = allocation_counter::measure(|| copy = Some(original.clone())).bytes_total;
+            // What does not grow with the picture takes up to 2 MB.
+            assert!(bytes < (2 << 20) + 800 * 490 * original.copied_bytes_per_pixel(), "{}: {bytes}", effect.name);
+            let [mut original, mut copy] = [original, copy.unwrap()].map(|animation| played(animation, 0.25));
+            assert!(original.field() == copy.field(), "{} at {corner:x}", effect.name);
+        }
+    }
+}

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use crate::bitmap::Bitmap;
 use crate::clock::{seconds, whole_turns};
 use crate::effect::{Input, Simulation, Source};
-use crate::kernel::{CHUNK, Plane, each_band, put_chunk, round_wrapping, sin_turns};
+use crate::kernel::{CHUNK, Plane, Spare, each_band, put_chunk, round_wrapping, sin_turns};
 use crate::text::{CAPITALS, LINE_HEIGHT, Layout, Pen};
 use crate::{Effect, Field, Material, Need, Reaction, Seam, Signal, Size, TextParam, params};
 
@@ -67,7 +67,7 @@ struct Line {
 struct Strip {
     /// Its first column, counted from the start of the text, the pixels to an em, and the canvas's width.
     made_for: Option<(f64, f32, usize)>,
-    pen: Pen,
+    pen: Spare<Pen>,
     bitmap: Bitmap,
     coverage: Plane,
     /// For each column, its first row with ink and its last.
@@ -126,9 +126,7 @@ impl Strip {
                     self.pen.draw_line(&mut self.bitmap, &line.layout, piece, [shift, 1.0], em);
                 }
             }
-            if (self.coverage.width(), self.coverage.height()) != (columns, rows) {
-                self.coverage = Plane::new(columns, rows);
-            }
+            self.coverage.reshape(columns, rows);
             self.inked.clear();
             self.inked.resize(columns + CHUNK, [f32::INFINITY, f32::NEG_INFINITY]);
             for y in 1..rows - 1 {

@@ -10,6 +10,7 @@ mod occupancy;
 mod paint;
 mod plane;
 mod resample;
+mod spare;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -24,6 +25,7 @@ pub(crate) use occupancy::Occupancy;
 pub use paint::Painter;
 pub(crate) use plane::{CHUNK, FULL, MARGIN, Plane, ScratchRow, packed, put_chunk};
 pub use resample::Fit;
+pub(crate) use spare::Spare;
 
 /// Random numbers that depend only on `key`, so any row or tick can be made without those before it.
 pub fn rng<const N: usize>(key: [u64; N]) -> Xoshiro256PlusPlus {

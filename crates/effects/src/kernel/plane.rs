@@ -65,6 +65,15 @@ impl Plane {
         Self::new(size.width(), size.height())
     }
 
+    /// Becomes a blank plane with these sides, unless it has them already. Returns whether it did.
+    pub fn reshape(&mut self, width: usize, height: usize) -> bool {
+        let is_new = (self.width, self.height) != (width, height);
+        if is_new {
+            *self = Self::new(width, height);
+        }
+        is_new
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }

@@ -3,6 +3,7 @@
 use super::Style;
 use crate::Material;
 use crate::bitmap::Bitmap;
+use crate::kernel::Spare;
 use crate::text::{CAPITALS, LINE_HEIGHT, Layout, Pen};
 
 /// A short title stays on the lines it was typed on, up to this many ems.
@@ -11,7 +12,7 @@ const LEAST_WRAP: f32 = 16.0;
 #[derive(Clone, Default)]
 pub struct Letters {
     pub layout: Layout,
-    pen: Pen,
+    pen: Spare<Pen>,
 }
 
 impl Letters {

@@ -17,13 +17,6 @@ impl Default for Pen {
     }
 }
 
-/// It holds nothing but spare memory.
-impl Clone for Pen {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 impl Pen {
     /// Draws a line `shift` pixels right of centred, with its top at row `top`, and `em` pixels to an em.
     pub fn draw_line(&mut self, bitmap: &mut Bitmap, layout: &Layout, line: usize, [shift, top]: [f32; 2], em: f32) {

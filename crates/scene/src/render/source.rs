@@ -229,7 +229,7 @@ impl<S: Stage> Source<S> {
         const OVERHEAD: u64 = 1 << 20;
         let (now, memory) = (self.tracks.now(), self.stage.memory());
         let is_favourite = now == budget.favourite && self.checkpoints.before(now).is_none_or(|(tick, _)| tick != now);
-        let per_pixel = 1 + self.animation.effect().bytes_per_pixel + memory.as_ref().map_or(0, S::bytes_per_pixel);
+        let per_pixel = self.animation.copied_bytes_per_pixel() + memory.as_ref().map_or(0, S::bytes_per_pixel);
         let bytes = OVERHEAD + per_pixel * self.animation.size().area() as u64;
         let is_kept = bytes <= budget.bytes && (is_favourite || self.checkpoints.is_due(now, budget.least_gap));
         if is_kept {

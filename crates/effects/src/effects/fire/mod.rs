@@ -19,8 +19,8 @@ use self::wake::{Wake, Weather};
 use crate::clock::{DT, seconds};
 use crate::effect::{Input, Simulation, Source};
 use crate::kernel::{
-    Between, CHUNK, FULL, Gather, MARGIN, Plane, ScratchRow, Subpixel, each_band, lerp, mul_high, put_chunk, ramp, rng,
-    round_wrapping, slots, vectors,
+    Between, CHUNK, FULL, Gather, MARGIN, Plane, ScratchRow, Spare, Subpixel, each_band, lerp, mul_high, put_chunk,
+    ramp, rng, round_wrapping, slots, vectors,
 };
 use crate::stencil::{PLACE, SOURCE_PARAMS, Stencil};
 use crate::stroke::Sweep;
@@ -86,7 +86,7 @@ struct Fire {
     seed: u32,
     /// The picture, and below it the rows that rise into it next.
     heat: Plane,
-    next: Plane,
+    next: Spare<Plane>,
     /// How far the flames have risen, in picture heights at their scale, and the part of a row not yet moved.
     travel: f64,
     carry: f64,
@@ -96,19 +96,18 @@ struct Fire {
     grain: Vec<i16>,
     sparks: Sparks,
     stencil: Stencil,
-    wake: Wake,
+    wake: Spare<Wake>,
     detail: Detail,
 }
 
 impl Fire {
     fn new(size: Size, seed: u32) -> Self {
-        let plane = || Plane::new(size.width(), size.height() + size.height() / 30 + 3);
         let mut grain = rng([seed.into()]);
         Self {
             size,
             seed,
-            heat: plane(),
-            next: plane(),
+            heat: Plane::new(size.width(), size.height() + size.height() / 30 + 3),
+            next: Spare::default(),
             travel: 0.0,
             carry: 0.0,
             fuel: Noise::new(size, [seed, 1], FUEL, 1.0),
@@ -117,7 +116,7 @@ impl Fire {
             grain: (0..GRAIN_OFFSETS + Size::MAX_SIDE + MARGIN).map(|_| grain.random()).collect(),
             sparks: Sparks::default(),
             stencil: Stencil::default(),
-            wake: Wake::default(),
+            wake: Spare::default(),
             detail: Detail::new(size, seed),
         }
     }
@@ -204,11 +203,12 @@ impl Simulation for Fire {
             .for_each(|sweep| sweep.paint(&mut self.heat, self.size, 0.0, input.cpu));
         self.prepare_noise(input);
 
-        let mut next = std::mem::take(&mut self.next);
+        let mut next = std::mem::take(&mut *self.next);
+        next.reshape(self.heat.width(), self.heat.height());
         next.each_band(self.size.height(), 0.2, |top, band| {
             dispatch!(input.cpu.0, simd => burn(simd, self, &settings, input, rows, top, band));
         });
-        self.next = std::mem::replace(&mut self.heat, next);
+        *self.next = std::mem::replace(&mut self.heat, next);
         self.sparks.tick(&settings, &self.heat, self.size, rng([self.seed.into(), input.clock.random_key()]));
     }
 

@@ -6,7 +6,7 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rand::RngExt;
 
-use crate::kernel::{Between, CHUNK, Plane, rng, round_wrapping, smoothstep};
+use crate::kernel::{Between, CHUNK, Plane, Spare, rng, round_wrapping, smoothstep};
 use crate::{Cpu, Size};
 
 /// Random values on a lattice, with so many cells to a picture height.
@@ -46,7 +46,7 @@ pub struct Noise {
     height: f64,
     /// Of its cells.
     scale: f32,
-    lines: Plane,
+    lines: Spare<Plane>,
     line_in_slot: [Option<u64>; SLOTS],
     sums: Vec<f32>,
 }
@@ -60,7 +60,7 @@ impl Noise {
             period: None,
             height: size.height() as f64,
             scale: 1.0,
-            lines: Plane::new(size.width(), SLOTS + REPEATED),
+            lines: Spare::default(),
             line_in_slot: [None; SLOTS],
             sums: vec![0.0; size.width()],
         }
@@ -91,6 +91,9 @@ impl Noise {
 
     /// Makes the lines that `rows` of the picture need. `shape` turns noise in -1..1 into what is stored.
     pub fn prepare(&mut self, travel: f64, rows: Range<usize>, cpu: Cpu, shape: impl Fn(f32) -> f32) {
+        if self.lines.reshape(self.sums.len(), SLOTS + REPEATED) {
+            self.line_in_slot.fill(None);
+        }
         for line in self.line_at(travel, rows.start) as u64..=self.line_at(travel, rows.end - 1) as u64 + 1 {
             if self.line_in_slot[slot(line)].replace(line) != Some(line) {
                 dispatch!(cpu.0, simd => make_line(simd, self, line, &shape));

@@ -8,7 +8,7 @@ use crate::kernel::{Between, Gather, MARGIN, Plane, Subpixel, lerp, load, mul_hi
 use crate::stencil::Stencil;
 use crate::{Cpu, Size};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Wake {
     /// The stencil's revision, and the most rows that a tick rises.
     made_for: Option<(u64, usize)>,

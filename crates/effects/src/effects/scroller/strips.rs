@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::camera::RowView;
 use crate::Material;
 use crate::bitmap::Bitmap;
+use crate::kernel::Spare;
 use crate::text::{LINE_HEIGHT, Layout, Pen};
 
 /// Each level's lines are this much taller than the last's. Text is never shrunk by more, so it stays sharp.
@@ -32,7 +33,7 @@ struct Level {
 pub struct Strips {
     layout: Layout,
     line_width: f32,
-    pen: Pen,
+    pen: Spare<Pen>,
     levels: Vec<Level>,
 }
 
@@ -40,7 +41,7 @@ impl Default for Strips {
     fn default() -> Self {
         let heights = std::iter::successors(Some(3), |&rows| Some((rows as f32 * LEVEL_RATIO).ceil() as usize));
         let levels = heights.take(28).map(|rows| Level { rows, wanted: 0..0, strips: Vec::new() }).collect();
-        Self { layout: Layout::default(), line_width: 0.0, pen: Pen::default(), levels }
+        Self { layout: Layout::default(), line_width: 0.0, pen: Spare::default(), levels }
     }
 }
 

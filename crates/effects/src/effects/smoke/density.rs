@@ -8,8 +8,8 @@ use fearless_simd_macros::simd;
 use super::flow::Flow;
 use crate::clock::DT;
 use crate::kernel::{
-    CHUNK, FULL, Gather, MARGIN, Occupancy, Plane, each_band, lerp, load, mul_high, put_chunk, ramp, round_wrapping,
-    slots,
+    CHUNK, FULL, Gather, MARGIN, Occupancy, Plane, Spare, each_band, lerp, load, mul_high, put_chunk, ramp,
+    round_wrapping, slots,
 };
 use crate::{Cpu, Field, Size};
 
@@ -26,11 +26,11 @@ pub struct Density {
 #[derive(Clone)]
 pub struct Carrier {
     size: Size,
-    next: Plane,
+    next: Spare<Plane>,
     smoky: Occupancy,
     /// For small pictures, the first guess of MacCormack's scheme, as Selle and others apply it. Each row goes
     /// on with the least and the most that its cells were blended from.
-    guess: Option<Plane>,
+    guess: Spare<Plane>,
 }
 
 /// From one part of a row of guesses to the next.
@@ -41,11 +41,8 @@ fn span(width: usize) -> usize {
 
 impl Density {
     pub fn new(size: Size) -> Self {
-        let guess = (size.height() < SHARP_ROWS).then(|| Plane::new(3 * span(size.width()), size.height()));
-        Self {
-            smoke: Plane::of_size(size),
-            carrier: Carrier { size, next: Plane::of_size(size), smoky: Occupancy::new(size), guess },
-        }
+        let carrier = Carrier { size, next: Spare::default(), smoky: Occupancy::new(size), guess: Spare::default() };
+        Self { smoke: Plane::of_size(size), carrier }
     }
 
     pub fn parts(&mut self) -> (&mut Plane, &mut Carrier) {
@@ -81,16 +78,16 @@ impl Density {
 
 impl Carrier {
     pub fn carry(&mut self, smoke: &Plane, flow: &Flow, dissolve: f32, cpu: Cpu) {
-        let height = self.size.height();
+        let (width, height) = (self.size.width(), self.size.height());
         self.smoky.survey(smoke, cpu);
-        let mut pass = Pass { smoke, smoky: &self.smoky, flow, height, task: Task::Guess, dissolve };
-        pass.task = match &mut self.guess {
-            Some(guess) => {
-                guess.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
-                Task::Correct(guess)
-            }
-            None => Task::Carry,
-        };
+        let mut pass = Pass { smoke, smoky: &self.smoky, flow, height, task: Task::Carry, dissolve };
+        if height < SHARP_ROWS {
+            let guess = Pass { task: Task::Guess, ..pass };
+            self.guess.reshape(3 * span(width), height);
+            self.guess.each_band(height, 0.4, |top, band| dispatch!(cpu.0, simd => carry(simd, &guess, top, band)));
+            pass.task = Task::Correct(&self.guess);
+        }
+        self.next.reshape(width, height);
         self.next.each_band(height, 1.0, |top, band| dispatch!(cpu.0, simd => carry(simd, &pass, top, band)));
     }
 }
