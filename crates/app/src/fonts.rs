@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use effects::{Face, Lettering, did_you_mean};
+use effects::{Face, Lettering, near_miss};
 use fontdb::{Database, FaceInfo, ID, Source, Stretch, Style};
 use scene::{Layer, MAX_NAME_LENGTH, Preset};
 
@@ -110,9 +110,7 @@ pub fn names() -> Vec<String> {
 pub fn find(typed: &str) -> Result<String> {
     let fonts = fonts();
     let found = fonts.named(typed.trim()).and_then(|id| fonts.database.face(id)).map(name_of);
-    let near = || {
-        Some(did_you_mean(typed, fonts.listed.iter().map(|(name, _)| name.as_str()))).filter(|hint| hint.ends_with('?'))
-    };
+    let near = || near_miss(typed, fonts.listed.iter().map(|(name, _)| name.as_str()));
     let hint = || near().unwrap_or_else(|| "; the window lists them under Source".into());
     found.with_context(|| format!("\"{typed:.60}\" is neither a file nor an installed font{}", hint()))
 }

@@ -43,5 +43,5 @@ pub use self::music::{Heard, Music, Reaction, SPECTRUM_BANDS, Signal, USUAL_TEMP
 pub use self::param::Param;
 pub use self::size::Size;
 pub use self::stroke::Point;
-pub use self::suggest::did_you_mean;
+pub use self::suggest::{did_you_mean, near_miss};
 pub use self::text::{Face, Lettering, missing_characters};

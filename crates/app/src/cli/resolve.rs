@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use effects::did_you_mean;
+use effects::near_miss;
 use palette::files::Found;
 use palette::{Palette, shelf};
 use scene::code::CodeError;
@@ -125,7 +125,8 @@ fn top(preset: &mut Preset, is_wanted: fn(&Layer) -> bool) -> Option<&mut Layer>
 fn file<'a>(argument: &Path, kind: &str, names: impl Iterator<Item = &'a str>) -> Result<Input> {
     if !argument.exists() && argument.extension().is_none() && argument.components().count() <= 1 {
         let typed = argument.to_string_lossy();
-        bail!("\"{typed:.60}\" is neither a file nor a built-in {kind}{}", did_you_mean(&typed, names));
+        let hint = near_miss(&typed, names).unwrap_or_else(|| "; `demolab list` names them".into());
+        bail!("\"{typed:.60}\" is neither a file nor a built-in {kind}{hint}");
     }
     Input::file(argument)
 }
