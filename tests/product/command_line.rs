@@ -52,6 +52,7 @@ fn mistakes_get_a_cause_and_a_status_and_leave_no_file() {
     folder.ok("render fire --size 8x8 -o f-0.png");
     let before = folder.names("");
     for (arguments, status, words) in [
+        ("show zzzz", 1, "`demolab list` names them"),
         ("show fier", 1, "did you mean \"fire\""),
         ("show gone.json", 1, "gone.json"),
         ("show bad.json", 1, "bad.json: line 2"),

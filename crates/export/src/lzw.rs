@@ -146,10 +146,18 @@ mod tests {
     /// The lengths end the data at every code size, and on either side of a full dictionary.
     #[test]
     fn another_decoder_gets_the_frame_and_its_end_code() {
+        // Few colours make long matches, and many pixels that could go either way.
+        [2, 255].into_iter().for_each(decodes_with_so_many_colors);
+    }
+
+    fn decodes_with_so_many_colors(colors: u8) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let now: Vec<u8> = (0..30_000).map(|_| rng.random_range(0..255)).collect();
-        let before: Vec<u8> =
-            now.iter().enumerate().map(|(i, &index)| if i % 97 < 9 { index } else { rng.random() }).collect();
+        let now: Vec<u8> = (0..30_000).map(|_| rng.random_range(0..colors)).collect();
+        let before: Vec<u8> = now
+            .iter()
+            .enumerate()
+            .map(|(i, &index)| if i % 97 < 9 { index } else { rng.random_range(0..colors) })
+            .collect();
         for length in (1..900).chain(3800..4500).chain([30_000]) {
             let data = encode(&now[..length], Some(Underneath { indices: &before[..length], clear: 255 }));
             let decoded = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, data[0]).decode(&data[1..]).unwrap();

@@ -3,6 +3,7 @@
 mod blends;
 mod filters;
 mod music;
+mod portable;
 mod presets;
 mod renderer;
 mod timing;
