@@ -194,7 +194,7 @@ pub fn read_dropped(file: egui::DroppedFileHandle, deliver: impl FnOnce(Result<H
     spawn_local(async move {
         let name = file.path().to_string_lossy();
         let bytes = file.bytes_async().await.map_err(|error| anyhow!("cannot read {name}: {error}"));
-        deliver(bytes.map(|bytes| Handed::Bytes(name.into(), bytes.into())));
+        deliver(bytes.map(|bytes| Handed::Bytes(name.into(), bytes)));
     });
 }
 
