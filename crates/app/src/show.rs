@@ -214,7 +214,7 @@ mod tests {
     use super::*;
 
     /// Asks for a picture at `time`, and takes it for one that a slow machine has not finished warming up.
-    fn draw_unready(ctx: &Context, time: f64, show: &mut Show, front: &mut Live, deck: &mut Deck) {
+    fn draw_unready(ctx: &Context, time: f64, show: &mut Show, front: &mut Live, deck: &mut Deck) -> u64 {
         let preset = Arc::new(scene::Preset::from_json(r#"{"effect": "plasma"}"#).unwrap());
         let (size, layer) = (Size::clamped(8, 8), preset.layers()[0].id());
         let view = View { preset, size, layer, highlight: None, music: None, lap: None, scrubs: false };
@@ -224,7 +224,9 @@ mod tests {
             std::thread::yield_now();
         }
         ctx.end_pass().textures_delta.clear();
-        front.frame.as_mut().unwrap().is_ready = false;
+        let frame = front.frame.as_mut().unwrap();
+        frame.is_ready = false;
+        frame.tick
     }
 
     #[test]
@@ -233,8 +235,9 @@ mod tests {
         let (mut show, mut front) = (Show::default(), Live::default());
         let have_begun = [0.0, 1.0].map(|time| {
             show.make_way(&mut front);
-            draw_unready(&ctx, time, &mut show, &mut front, &mut deck);
-            show.cue(time, &mut front, &mut deck, Transition::CUT)
+            let ticks = [time, time + 0.5].map(|time| draw_unready(&ctx, time, &mut show, &mut front, &mut deck));
+            assert_eq!(ticks[1] - ticks[0], 30);
+            show.cue(time + 0.5, &mut front, &mut deck, Transition::CUT)
         });
         assert_eq!(have_begun, [true, false]);
     }

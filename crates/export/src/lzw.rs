@@ -31,7 +31,7 @@ thread_local! {
     static SPARE: Cell<Option<Box<Dictionary>>> = const { Cell::new(None) };
 }
 
-/// A string of pixels. From the top: how much it is wanted, minus its last index, and its code.
+/// A string of pixels. From the top: how much it is wanted, its last index negated, and its code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
 struct Match(u32);
 
@@ -83,7 +83,9 @@ fn match_block(
         let (first, slot) = (select(is_still, clear, index), select(is_still, clear_slot, own_slot));
         let new = Match::new(Match::NEW, first, first.into());
         let next = as_itself.max(select(stillness > 0, as_clear, Match::NONE).max(new));
-        let rank = select((string.slot(clear) < CODES) == is_still, Match::ALIKE, Match::LONGER);
+        // The first row is for a step of 0.
+        let ends_clear = string.slot(clear) < CODES;
+        let rank = select(ends_clear == is_still, Match::ALIKE, Match::LONGER);
         let entry = Match::new(rank, first, usize::from(END_CODE) + 1 + count);
         dictionary[slot] = select(next == new, entry, select(is_still, as_clear, as_itself));
         slots[count] = slot as u32;
@@ -156,7 +158,7 @@ mod tests {
         let before: Vec<u8> = now
             .iter()
             .enumerate()
-            .map(|(i, &index)| if i % 97 < 9 { index } else { rng.random_range(0..colors) })
+            .map(|(i, &index)| if i % 97 < 9 { index } else { rng.random_range(0..=colors) })
             .collect();
         for length in (1..900).chain(3800..4500).chain([30_000]) {
             let data = encode(&now[..length], Some(Underneath { indices: &before[..length], clear: 255 }));

@@ -192,6 +192,7 @@ impl Program {
     /// After a wait. Returns the time that went on lag.
     async fn learn_pace(&mut self, gpu: &Gpu) -> Result<Duration, CodeError> {
         let started = Instant::now();
+        // Finding out takes a wait of its own, which is no work either.
         let lag = if self.pace.is_late() { gpu.lag().await? + started.elapsed() } else { Duration::ZERO };
         self.pace.waited(lag);
         Ok(lag)

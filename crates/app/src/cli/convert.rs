@@ -6,6 +6,7 @@ use palette::files::{FORMATS, Format};
 
 use super::args::{Convert, SortBy};
 use super::{WrongUsage, print, refuse_to_replace, resolve, warn};
+use crate::input::stem_of;
 
 pub fn run(args: &Convert) -> Result<()> {
     let mut palette =
@@ -28,7 +29,7 @@ pub fn run(args: &Convert) -> Result<()> {
         let endings: Vec<_> = FORMATS.iter().map(|format| format.ending).collect();
         WrongUsage(format!("{name}: the ending picks the format: .{}", endings.join(", .")))
     })?;
-    let written = format.write(&palette, &path.file_stem().unwrap_or_default().to_string_lossy());
+    let written = format.write(&palette, &stem_of(path));
     export::write_whole(path, &written.bytes).with_context(|| format!("cannot write {name}"))?;
     written.notes.iter().for_each(|note| warn(format!("{name}: {note}")));
     Ok(())

@@ -7,7 +7,7 @@ use scene::code::isf::Header;
 use scene::code::{Language, Pass, sections};
 use scene::{Kind, Preset};
 
-use super::Input;
+use super::{Input, stem_of};
 
 /// Only an ordinary file in the shader's own folder, so that a stranger's shader can reach no other.
 fn beside(input: &Input, name: &Path) -> Option<Input> {
@@ -19,7 +19,7 @@ pub fn read(input: &Input, text: &str) -> Result<Preset> {
     // A carriage return alone ends a line too, and with it a comment.
     let lines: Vec<_> = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')).collect();
     let (mut preset, mut code, mut artwork) = (Preset::new(Kind::BLANK), lines.join("\n"), None);
-    preset.name = format!("{:.200}", input.stem());
+    preset.name = format!("{:.200}", stem_of(&input.name));
     if let Some(header) = Header::read(text).ok().filter(|_| Language::of(text) == Some(Language::Isf)) {
         preset.author = format!("{:.200}", header.credit());
         if let Some((_, file)) = header.imported().next() {

@@ -37,6 +37,11 @@ pub enum Form {
     Shared,
 }
 
+/// A file's name, without its folder and its ending.
+pub fn stem_of(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
 /// The start of a file, or pasted text.
 pub struct Input {
     /// What messages call it.
@@ -92,10 +97,6 @@ impl Input {
     /// Its name without the folder.
     pub fn file_name(&self) -> String {
         Path::new(&self.name).file_name().unwrap_or_default().display().to_string()
-    }
-
-    fn stem(&self) -> String {
-        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     fn form(&self, text: &str) -> Option<Form> {

@@ -257,12 +257,12 @@ mod tests {
         let (preset, mut engine) = (Arc::new(Preset::from_json(r#"{"effect": "fire"}"#).unwrap()), Engine::default());
         let (size, layer) = (Size::clamped(8, 8), preset.layers()[0].id());
         let view = View { preset, size, layer, highlight: None, music: None, lap: None, scrubs: false };
-        let mut is_ready_after = |turn| {
+        let is_ready_after = |turn| {
             let (restart, advance) = ((turn == 0).then_some(HEAD_START), Advance::By(u32::MAX.into()));
             let (view, pointer) = (view.clone(), Vec::new());
             let request = Request { view, restart, seek: None, loads_code: true, is_paused: false, advance, pointer };
             pollster::block_on(engine.serve(request)).is_ready
         };
-        assert!((0..=HEAD_START / 2).any(&mut is_ready_after));
+        assert!((0..=HEAD_START / 2).any(is_ready_after));
     }
 }

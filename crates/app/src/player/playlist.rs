@@ -7,6 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use scene::Preset;
 
+use crate::input::stem_of;
 use crate::remote::is_called;
 use crate::{builtin, platform};
 
@@ -90,10 +91,9 @@ impl Playlist {
 
     /// For a file's name without its ending, or else a preset's name, or else a path.
     pub fn place_of(&self, name: &str) -> Option<usize> {
-        let stem = |key: &str| std::path::Path::new(key).file_stem().unwrap_or_default().display().to_string();
-        let by_stem = |wanted: &str| self.items.iter().position(|item| is_called(&stem(&item.key), wanted));
+        let by_stem = |wanted: &str| self.items.iter().position(|item| is_called(&stem_of(&item.key), wanted));
         let by_name = || self.items.iter().position(|item| is_called(&item.preset.name, name));
-        by_stem(name).or_else(by_name).or_else(|| by_stem(&stem(name)))
+        by_stem(name).or_else(by_name).or_else(|| by_stem(&stem_of(name)))
     }
 }
 

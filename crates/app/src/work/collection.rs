@@ -1,7 +1,6 @@
 //! The user's presets, drafts, palettes and trash in the store, and every change to them.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use scene::Preset;
 use super::folders::{DRAFTS, PALETTES, PRESETS, folder_of, in_trash, out_of_trash};
 use super::keeper::fingerprint;
 use super::{Draft, Home, Keeper, Opening, PieceId, Preferences, pictures};
-use crate::input::{Input, slug};
+use crate::input::{Input, slug, stem_of};
 use crate::platform::{self, Listed, STARTING_KEY, Store};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -132,10 +131,6 @@ pub struct Collection {
 /// The name only hints at the file's, so it can neither leave the folder nor meet another's.
 fn new_key(folder: &str, name: &str) -> String {
     format!("{folder}/{}-{:012x}.json", slug(name), platform::entropy() >> 16)
-}
-
-fn stem_of(key: &str) -> String {
-    Path::new(key).file_stem().unwrap_or_default().display().to_string()
 }
 
 impl Collection {

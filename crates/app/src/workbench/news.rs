@@ -11,11 +11,10 @@ use scene::share;
 use super::Workbench;
 use super::commands::LAYER_MARK;
 use super::transfers::{Arrival, Import, Outgoing};
-use crate::input::Form;
+use crate::input::{Form, stem_of};
 use crate::platform;
 use crate::ui::studio::snapped;
-use crate::ui::{Command, fields, notices};
-use crate::ui::{KeyEdit, timeline};
+use crate::ui::{Command, KeyEdit, fields, notices, timeline};
 use crate::work::{Change, FileJob, FileNews, Home, LibraryNews, Opening};
 
 const STALE: &str = "The file changed, but does not open";
@@ -137,7 +136,7 @@ impl Workbench {
                 });
             }
             Outgoing::Palette(format, palette) => {
-                let written = format.write(&palette, &path.file_stem().unwrap_or_default().to_string_lossy());
+                let written = format.write(&palette, &stem_of(&path));
                 tell_notes(ctx, written.notes);
                 self.files.send(FileJob::Write { path, make: Box::new(|| Ok(written.bytes)) });
             }

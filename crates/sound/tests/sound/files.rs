@@ -92,8 +92,9 @@ fn what_is_not_a_whole_tune_is_refused_and_damage_never_panics() {
         for _ in 0..40 {
             let mut bytes = whole.clone();
             (0..3).for_each(|_| bytes[rng.random_range(0..50)] = rng.random());
-            if let Ok(tune) = open(&bytes, file.path()) {
-                assert!((0.0..=1.0).contains(&tune.at(5, None).bands[0]));
+            match open(&bytes, file.path()) {
+                Ok(tune) => assert!((0.0..=1.0).contains(&tune.at(5, None).bands[0])),
+                Err(error) => assert!(!error.to_string().is_empty()),
             }
         }
     }

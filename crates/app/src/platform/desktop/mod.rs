@@ -15,8 +15,7 @@ use scene::{Alpha, Picture};
 use shader::Shader;
 
 pub use self::store::{Claim, Store};
-use super::Answer;
-use super::Handed;
+use super::{Answer, Handed};
 
 /// Whether there are threads, paths to save to, and programs such as ffmpeg.
 pub const IS_DESKTOP: bool = true;

@@ -8,8 +8,7 @@ use sound::{Frame, Samples, Source};
 use web_time::Instant;
 
 use super::failure;
-use crate::platform::Device;
-use crate::platform::Handed;
+use crate::platform::{Device, Handed};
 
 /// `web/sound.js`, which says what each does.
 mod host {

@@ -14,8 +14,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 
-use super::Handed;
-use super::{Answer, Listed};
+use super::{Answer, Handed, Listed};
 
 pub const IS_DESKTOP: bool = false;
 /// A tab can close at any moment.

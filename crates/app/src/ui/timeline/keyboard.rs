@@ -6,8 +6,7 @@ use scene::{Ease, Layer};
 use super::drag::{set_end, set_start};
 use super::scale::Scale;
 use super::selection::Selection;
-use crate::ui::Command;
-use crate::ui::KeyEdit;
+use crate::ui::{Command, KeyEdit};
 
 pub struct Keyboard<'a> {
     pub layer: &'a mut Layer,

@@ -173,6 +173,7 @@ fn draw_text<S: Simd>(simd: S, strips: &Strips, views: &[Option<RowView>], width
             for at in (0..CHUNK).step_by(S::i16s::LEN) {
                 mul_high::<S>(load(simd, ink, at), gain).store_slice(&mut ink[at..][..S::i16s::LEN]);
             }
+            // The first arm knows its length, and so has no loop.
             match indices.first_chunk_mut::<CHUNK>() {
                 Some(whole) => lay_ink(&packed(simd, ink), whole),
                 None => lay_ink(&packed(simd, ink), indices),

@@ -193,6 +193,7 @@ fn carry<S: Simd>(simd: S, pass: &Pass, top: usize, band: ChunksMut<i16>) {
                         most
                     } else {
                         // Carrying the guess back again should give the start. Half of the miss is the guess's error.
+                        // The bounds keep that correction from overshooting.
                         let back = Taps::<S>::fetch(pass, guess, place, [-across, -down]).blend();
                         (load(simd, own, x) + ((load(simd, pass.smoke.row(y), x) - back) >> 1)).max(least).min(most)
                     }

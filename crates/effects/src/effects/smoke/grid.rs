@@ -1,10 +1,8 @@
 //! Coarse grids of floats with a border of ghost cells, and stencils over them.
 
 use crate::Size;
-use crate::kernel::{round_wrapping, within};
+use crate::kernel::{CHUNK, round_wrapping, within};
 
-/// How many places are sampled at once.
-pub const RUN: usize = 64;
 const ROWS: f32 = 108.0;
 /// A canvas wider than this gives up rows, so that it stays cheap, and 16 bits can number its cells.
 const MOST_COLUMNS: f32 = 432.0;
@@ -138,23 +136,23 @@ impl Grid {
 
     /// Bilinear, at places in cells, clamped at the edges.
     #[inline(always)]
-    pub fn sample<const N: usize>(grids: [&Self; N], xs: &[f32; RUN], ys: &[f32; RUN]) -> [[f32; RUN]; N] {
-        let (shape, mut starts, [mut across, mut down]) = (grids[0].shape, [0; RUN], [[0.0; RUN]; 2]);
-        for i in 0..RUN {
+    pub fn sample<const N: usize>(grids: [&Self; N], xs: &[f32; CHUNK], ys: &[f32; CHUNK]) -> [[f32; CHUNK]; N] {
+        let (shape, mut starts, [mut across, mut down]) = (grids[0].shape, [0; CHUNK], [[0.0; CHUNK]; 2]);
+        for i in 0..CHUNK {
             let (x, y) = (within(xs[i], 0.0, (shape.columns - 1) as f32), within(ys[i], 0.0, (shape.rows - 1) as f32));
             (across[i], down[i]) = (x - x.floor(), y - y.floor());
             starts[i] = round_wrapping((y.floor() + 1.0) * shape.stride() as f32 + x.floor() + 1.0);
         }
-        let mut values = [[0.0; RUN]; N];
+        let mut values = [[0.0; CHUNK]; N];
         for (grid, values) in grids.iter().zip(&mut values) {
-            let (next, [mut upper, mut lower]) = (&grid.cells[shape.stride()..], [[[0.0; 2]; RUN]; 2]);
+            let (next, [mut upper, mut lower]) = (&grid.cells[shape.stride()..], [[[0.0; 2]; CHUNK]; 2]);
             let cells = &grid.cells[..next.len()];
             for (i, &start) in starts.iter().enumerate() {
                 let start = usize::from(start);
                 upper[i].copy_from_slice(&cells[start..start + 2]);
                 lower[i].copy_from_slice(&next[start..start + 2]);
             }
-            for i in 0..RUN {
+            for i in 0..CHUNK {
                 let [upper, lower] = [upper[i], lower[i]].map(|[left, right]| left + (right - left) * across[i]);
                 values[i] = upper + (lower - upper) * down[i];
             }
@@ -167,9 +165,9 @@ impl Grid {
         let place = |at: usize, to: usize, from: usize| (at as f32 + 0.5) * from as f32 / to as f32 - 0.5;
         let (to, from) = (self.shape, source.shape);
         for y in 0..to.rows {
-            for (left, cells) in (0..).step_by(RUN).zip(self.row_mut(y).chunks_mut(RUN)) {
+            for (left, cells) in (0..).step_by(CHUNK).zip(self.row_mut(y).chunks_mut(CHUNK)) {
                 let xs = std::array::from_fn(|i| place(left + i, to.columns, from.columns));
-                let [values] = Self::sample([source], &xs, &[place(y, to.rows, from.rows); RUN]);
+                let [values] = Self::sample([source], &xs, &[place(y, to.rows, from.rows); CHUNK]);
                 cells.copy_from_slice(&values[..cells.len()]);
             }
         }

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::grid::{Grid, RUN, Shape};
+use super::grid::{Grid, Shape};
 use super::{FOCUS, Settings};
 use crate::clock::DT;
-use crate::kernel::{FULL, Plane, sin_turns};
+use crate::kernel::{CHUNK, FULL, Plane, sin_turns};
 use crate::stroke::Sweep;
 use crate::{Cpu, Point, Size};
 
@@ -65,10 +65,10 @@ impl Wind {
         let [next_u, next_v] = &mut self.scratch;
         let [across, down] = self.shape.scale.map(|cells| cells * DT);
         for y in 0..self.shape.rows {
-            let runs = next_u.row_mut(y).chunks_mut(RUN).zip(next_v.row_mut(y).chunks_mut(RUN));
-            for (left, (next_u, next_v)) in (0..).step_by(RUN).zip(runs) {
-                let [mut xs, mut ys] = [[0.0; RUN]; 2];
-                for (i, (u, v)) in (0..RUN).zip(u.row(y)[left..].iter().zip(&v.row(y)[left..])) {
+            let runs = next_u.row_mut(y).chunks_mut(CHUNK).zip(next_v.row_mut(y).chunks_mut(CHUNK));
+            for (left, (next_u, next_v)) in (0..).step_by(CHUNK).zip(runs) {
+                let [mut xs, mut ys] = [[0.0; CHUNK]; 2];
+                for (i, (u, v)) in (0..CHUNK).zip(u.row(y)[left..].iter().zip(&v.row(y)[left..])) {
                     (xs[i], ys[i]) = ((left + i) as i32 as f32 - u * across, y as f32 - v * down);
                 }
                 let [us, vs] = Grid::sample([u, v], &xs, &ys);
